@@ -1,0 +1,1 @@
+//! Files in and out for ressort: levels, scenes and input scripts.

@@ -1,0 +1,90 @@
+//! What the engine refuses, and the checks that every definition shares.
+
+use glam::Vec2;
+
+/// The largest coordinate, length or speed that the engine accepts.
+pub const MAX_MAGNITUDE: f32 = 1e9;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A value cannot be simulated.
+    #[error("{object}: {field} {problem}")]
+    Invalid {
+        /// The kind of thing being made or changed, such as `"character"`.
+        object: &'static str,
+        /// The field or argument at fault.
+        field: &'static str,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// The handle names something that was removed.
+    #[error("{object}: this handle names one that has been removed")]
+    Removed {
+        /// The kind of handle.
+        object: &'static str,
+    },
+    /// The handle was made by another world.
+    #[error("{object}: this handle belongs to another world")]
+    Foreign {
+        /// The kind of handle.
+        object: &'static str,
+    },
+}
+
+/// The result of a call that checks its input.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Checks the fields of the named kind of object.
+#[derive(Clone, Copy)]
+pub(crate) struct Check(pub &'static str);
+
+impl Check {
+    #[cold]
+    pub fn error(self, field: &'static str, problem: impl ToString) -> Error {
+        Error::Invalid { object: self.0, field, problem: problem.to_string() }
+    }
+
+    pub fn that(self, field: &'static str, holds: bool, problem: &str) -> Result<()> {
+        if holds { Ok(()) } else { Err(self.error(field, problem)) }
+    }
+
+    #[inline]
+    pub fn vector(self, field: &'static str, value: Vec2) -> Result<()> {
+        if value.x.abs() <= MAX_MAGNITUDE && value.y.abs() <= MAX_MAGNITUDE {
+            return Ok(());
+        }
+        Err(self.bad_vector(field, value))
+    }
+
+    #[cold]
+    fn bad_vector(self, field: &'static str, Vec2 { x, y }: Vec2) -> Error {
+        self.error(field, format!("must be finite and within ±1e9, not ({x:?}, {y:?})"))
+    }
+
+    pub fn number(self, field: &'static str, value: f32) -> Result<()> {
+        self.within(field, value, -MAX_MAGNITUDE, MAX_MAGNITUDE)
+    }
+
+    pub fn positive(self, field: &'static str, value: f32) -> Result<()> {
+        if value <= 0.0 {
+            return Err(self.error(field, format!("must be above zero, not {value:?}")));
+        }
+        self.within(field, value, 1.0 / MAX_MAGNITUDE, MAX_MAGNITUDE)
+    }
+
+    pub fn not_negative(self, field: &'static str, value: f32) -> Result<()> {
+        self.within(field, value, 0.0, MAX_MAGNITUDE)
+    }
+
+    pub fn within(self, field: &'static str, value: f32, least: f32, most: f32) -> Result<()> {
+        if (least..=most).contains(&value) {
+            return Ok(());
+        }
+        Err(self.error(
+            field,
+            format!("must be from {least:e} to {most:e}, not {value:?}").replace("e0", ""),
+        ))
+    }
+}

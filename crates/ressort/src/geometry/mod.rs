@@ -1,0 +1,5 @@
+//! Shapes and their tests, usable with no world.
+
+mod rect;
+
+pub use rect::Rect;
