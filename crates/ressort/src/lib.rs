@@ -9,3 +9,4 @@ pub use error::{Error, MAX_MAGNITUDE, Result};
 pub use geometry::Rect;
 pub use glam::{IVec2, UVec2, Vec2};
 pub use parallel::Workers;
+pub use spatial::PairFinder;

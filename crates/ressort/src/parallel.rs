@@ -63,6 +63,19 @@ impl Workers {
         levels.into_iter().map(|simd| Self { threads: self.threads.clone(), simd }).collect()
     }
 
+    /// How many jobs to make of `pieces`, for work whose result does not show its grouping: one
+    /// on a lone thread, else a few for each, so that a slow thread holds up little.
+    pub(crate) fn job_count(&self, pieces: usize) -> usize {
+        let threads = match &self.threads {
+            #[cfg(feature = "threads")]
+            Threads::Global if pieces > 1 => rayon::current_num_threads(),
+            #[cfg(feature = "threads")]
+            Threads::Pool(pool) => pool.current_num_threads(),
+            _ => 1,
+        };
+        if threads == 1 { 1 } else { pieces.min(4 * threads) }
+    }
+
     /// Runs `work` on every job, in any order. A lone job wakes no thread.
     pub(crate) fn run<Job: Send>(
         &self,

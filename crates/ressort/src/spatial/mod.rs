@@ -1,1 +1,5 @@
 //! Structures that find what is near.
+
+mod pairs;
+
+pub use pairs::PairFinder;

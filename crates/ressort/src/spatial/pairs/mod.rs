@@ -1,0 +1,176 @@
+//! Finds every pair of overlapping boxes.
+//!
+//! The plane is cut into strips where a sample shows that few boxes cross (`cuts`), and each box is
+//! dealt to the strips it touches (`deal`). A strip fits the cache: its boxes are ordered along it,
+//! and each is tested against the next few at once (`sweep`). A strip that would still take too
+//! many tests is cut again, along either axis (`search`), so clusters, outliers and long boxes cost
+//! a further pass, not a square. Two boxes may meet in several strips. They are reported only in
+//! the one where their overlap starts, which `Entry` tells from two bits.
+//!
+//! Every choice depends on the boxes alone, and strips are joined in order. So the pairs come in
+//! one order, whatever the threads and the SIMD width.
+
+mod cuts;
+mod deal;
+mod search;
+mod sweep;
+
+use crate::error::{Check, Error, Result};
+use crate::geometry::Rect;
+use crate::parallel::Workers;
+use cuts::Cuts;
+use deal::{Deal, Entry};
+use fearless_simd::dispatch;
+use search::Search;
+
+/// Up to this many boxes start as a single strip.
+const ONE_STRIP: usize = 768;
+/// The least boxes worth a job: fewer are done before another thread wakes.
+const BOXES_PER_JOB: usize = 8192;
+/// The most pieces that the input is dealt in. Each strip has to visit every piece.
+const MOST_DEALS: usize = 32;
+
+/// Finds the overlapping pairs among any number of boxes. It needs no world.
+///
+/// Time and memory follow the number of boxes plus the number of pairs, in any units and for any
+/// mix of sizes. No answer depends on an earlier call, so boxes may move, come and go freely. Keep
+/// the finder between calls: it reuses its buffers.
+///
+/// ```
+/// use ressort::{PairFinder, Rect};
+///
+/// let boxes = [
+///     Rect::new(0.0, 0.0, 10.0, 10.0),
+///     Rect::new(10.0, 0.0, 10.0, 10.0), // Only shares an edge with the first.
+///     Rect::new(15.0, 5.0, 10.0, 10.0),
+/// ];
+/// let mut finder = PairFinder::new();
+/// assert_eq!(finder.find(&boxes)?, [[1, 2]]);
+/// # Ok::<(), ressort::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct PairFinder {
+    workers: Workers,
+    cuts: Cuts,
+    deals: Vec<Deal>,
+    searches: Vec<Search>,
+    pairs: Vec<[u32; 2]>,
+}
+
+impl PairFinder {
+    /// A finder on the default [`Workers`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A finder on these threads and this SIMD level.
+    pub fn with_workers(workers: Workers) -> Self {
+        Self { workers, ..Self::default() }
+    }
+
+    /// Each pair `[a, b]` of indices, with `a < b`, for which [`Rect::overlaps`] holds.
+    ///
+    /// The same boxes give the same pairs in the same order on any machine. That order is not
+    /// sorted.
+    ///
+    /// # Errors
+    ///
+    /// Names the first box that has a negative size or a corner that is not finite. More than
+    /// 2³⁰ boxes are refused too.
+    pub fn find(&mut self, boxes: &[Rect]) -> Result<&[[u32; 2]]> {
+        CHECK.that("boxes", boxes.len() <= Entry::LIMIT, "must number at most 2^30")?;
+        if boxes.len() > ONE_STRIP && self.cuts.choose(boxes.len(), |index| &boxes[index]) {
+            self.deal(boxes)?;
+            return Ok(self.search_strips(boxes));
+        }
+        if !all_sound(boxes) {
+            return Err(refusal(boxes));
+        }
+        let search = &mut at_least(&mut self.searches, 1)[0];
+        search.pairs.clear();
+        search.run(self.workers.simd, boxes, |strip| strip.extend(Entry::range(0, boxes.len())));
+        Ok(&search.pairs)
+    }
+
+    /// Checks the boxes and deals them to the strips, a piece of the input to each job.
+    fn deal(&mut self, boxes: &[Rect]) -> Result<()> {
+        let Self { workers, cuts, deals, .. } = self;
+        let length = piece_length(boxes.len());
+        let deals = at_least(deals, boxes.len().div_ceil(length));
+        let sound = std::sync::atomic::AtomicBool::new(true);
+        workers.run(boxes.chunks(length).zip(deals).enumerate(), |(number, (piece, deal))| {
+            if dispatch!(workers.simd, _ => all_sound(piece)) {
+                let entries = Entry::range(number * length, piece.len());
+                dispatch!(workers.simd, _ => deal.fill(cuts, piece.iter(), entries));
+            } else {
+                sound.store(false, std::sync::atomic::Ordering::Relaxed);
+            }
+        });
+        if sound.into_inner() { Ok(()) } else { Err(refusal(boxes)) }
+    }
+
+    /// Searches the dealt strips, a run of them to each job, and joins what they find.
+    fn search_strips(&mut self, boxes: &[Rect]) -> &[[u32; 2]] {
+        let Self { workers, cuts, deals, searches, pairs } = self;
+        let deals = &deals[..boxes.len().div_ceil(piece_length(boxes.len()))];
+        let strips = cuts.strip_count();
+        let jobs = workers.job_count(deals.len().min(strips));
+        let searches = at_least(searches, jobs);
+        workers.run(searches.iter_mut().enumerate(), |(job, search)| {
+            search.pairs.clear();
+            for number in strips * job / jobs..strips * (job + 1) / jobs {
+                search.run(workers.simd, boxes, |strip| {
+                    deals.iter().for_each(|deal| strip.extend_from_slice(deal.strip(number)));
+                });
+            }
+        });
+        if let [only] = searches {
+            return &only.pairs;
+        }
+        pairs.clear();
+        searches.iter().for_each(|search| pairs.extend_from_slice(&search.pairs));
+        pairs
+    }
+}
+
+impl std::fmt::Debug for PairFinder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("PairFinder").field("workers", &self.workers).finish_non_exhaustive()
+    }
+}
+
+const CHECK: Check = Check("pair finder");
+
+/// The pieces set the order within a strip, so their length must not follow the thread count.
+fn piece_length(boxes: usize) -> usize {
+    boxes.div_ceil((boxes / BOXES_PER_JOB).clamp(1, MOST_DEALS))
+}
+
+/// The first `count` items of a buffer that only ever grows. They hold what they last held.
+#[inline(always)]
+fn at_least<T: Default>(buffer: &mut Vec<T>, count: usize) -> &mut [T] {
+    if buffer.len() < count {
+        buffer.resize_with(count, T::default);
+    }
+    &mut buffer[..count]
+}
+
+#[inline(always)]
+fn is_sound(rect: &Rect) -> bool {
+    // A corner or a size that is not finite leaves the far corner so too.
+    let max = rect.max();
+    (rect.size.x >= 0.0) & (rect.size.y >= 0.0) & max.x.is_finite() & max.y.is_finite()
+}
+
+/// Has no early exit, so that it vectorises.
+#[inline(always)]
+fn all_sound(boxes: &[Rect]) -> bool {
+    boxes.iter().fold(true, |sound, rect| sound & is_sound(rect))
+}
+
+#[cold]
+fn refusal(boxes: &[Rect]) -> Error {
+    let index = boxes.iter().take_while(|rect| is_sound(rect)).count();
+    let found = <[f32; 4]>::from(boxes[index]);
+    CHECK.error("boxes", format!("must be finite with no negative size; box {index} is {found:?}"))
+}
