@@ -1,0 +1,85 @@
+//! Both ends of a contender's process.
+//!
+//! The child says a line when it is set up. For each line that it then reads, it runs a round and
+//! says the nanoseconds an item. When its input closes, it says its answer and ends.
+
+use super::report::Row;
+use super::{Case, Clock, OURS, Result, Trial, Workload};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+pub struct Contender {
+    case: Case,
+    child: Child,
+    replies: BufReader<ChildStdout>,
+    best: f64,
+}
+
+impl Contender {
+    /// Returns once the child is set up, so that no set-up runs beside a round.
+    pub fn start(program: &Path, workload: &Workload, case: Case) -> Result<Self> {
+        let mut child = Command::new(program)
+            .args(["--serve", workload.name, &serde_json::to_string(&case)?])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .map_err(|cause| format!("cannot start {program:?} ({cause}); use scripts/bench"))?;
+        let replies = BufReader::new(child.stdout.take().expect("output is piped"));
+        let mut contender = Self { case, child, replies, best: f64::INFINITY };
+        contender.reply()?;
+        Ok(contender)
+    }
+
+    pub fn round(&mut self) -> Result<()> {
+        writeln!(self.child.stdin.as_mut().expect("input is piped"))?;
+        self.best = self.best.min(self.reply()?.trim().parse()?);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Row> {
+        drop(self.child.stdin.take());
+        let answer = serde_json::from_str(&self.reply()?)?;
+        self.child.wait()?;
+        Ok(Row { case: self.case, nanoseconds: self.best, answer })
+    }
+
+    fn reply(&mut self) -> Result<String> {
+        let mut line = String::new();
+        if self.replies.read_line(&mut line)? == 0 {
+            let Case { contender, variant, .. } = &self.case;
+            return Err(
+                format!("{contender} stopped in {variant:?}: {}", self.child.wait()?).into()
+            );
+        }
+        Ok(line)
+    }
+}
+
+/// Acts as the child for `case`, which is JSON.
+pub fn serve(workload: &Workload, case: &str) -> Result<()> {
+    let case: Case = serde_json::from_str(case)?;
+    let mut trial = set_up(workload, &case).ok_or("this build lacks that contender")?;
+    let mut replies = std::io::stdout().lock();
+    writeln!(replies, "ready")?;
+    for request in std::io::stdin().lines() {
+        request?;
+        let mut clock = Clock { by_wall: case.threads > 1, spent: Duration::ZERO, items: 0 };
+        trial.round(&mut clock);
+        writeln!(replies, "{}", clock.spent.as_nanos() as f64 / clock.items as f64)?;
+    }
+    Ok(writeln!(replies, "{}", trial.answer())?)
+}
+
+fn set_up(workload: &Workload, case: &Case) -> Option<Box<dyn Trial>> {
+    #[cfg(feature = "ours")]
+    if case.contender == OURS {
+        return Some((workload.ours)(case));
+    }
+    #[cfg(feature = "peers")]
+    if case.contender != OURS {
+        return workload.peer.map(|start| start(case));
+    }
+    None
+}
