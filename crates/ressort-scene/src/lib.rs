@@ -1,1 +1,5 @@
 //! Files in and out for ressort: levels, scenes and input scripts.
+
+pub mod level;
+
+pub use level::{Level, LevelError, LevelOptions, load_level, load_level_with};

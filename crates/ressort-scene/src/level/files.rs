@@ -1,0 +1,121 @@
+//! The files of one level: finding them, reading them and turning them into text.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use super::error::{LevelError, Result, refuse};
+use super::limits::{Budget, MAX_BYTES, MAX_NESTING};
+
+/// Reads the files that a level refers to, and keeps the level within its limits.
+pub(super) struct Files<'a> {
+    resolver: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>,
+    /// Whether paths are those of the file system, so that folders can be searched.
+    on_disk: bool,
+    /// The files being read, outermost first.
+    open: Vec<PathBuf>,
+    pub budget: Budget,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(resolver: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>, on_disk: bool) -> Self {
+        Self { resolver, on_disk, open: Vec::new(), budget: Budget::new() }
+    }
+
+    /// The file being read.
+    pub fn current(&self) -> &Path {
+        self.open.last().map_or(Path::new(""), PathBuf::as_path)
+    }
+
+    /// The path that a reference in the current file stands for.
+    pub fn locate(&self, reference: &str) -> PathBuf {
+        let folder = self.current().parent().unwrap_or(Path::new(""));
+        normalised(&folder.join(reference.replace('\\', "/")))
+    }
+
+    /// The current file's name without its ending.
+    pub fn stem(&self) -> String {
+        self.current().file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The sorted names of the files beside the current one.
+    pub fn neighbours(&self) -> Result<Vec<String>> {
+        if !self.on_disk {
+            refuse!("a world of patterns needs a folder to search; list its maps instead");
+        }
+        let entries = std::fs::read_dir(Path::new(".").join(self.locate("")));
+        let entries = entries.map_err(LevelError::new)?.flatten();
+        let mut names: Vec<_> = entries.filter_map(|e| e.file_name().into_string().ok()).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    /// Hands the text of a file to `read`, as the current file.
+    pub fn enter<T>(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        read: impl FnOnce(&mut Self, &str) -> Result<T>,
+    ) -> Result<T> {
+        let own_path = normalised(path);
+        if self.open.contains(&own_path) {
+            refuse!("{} refers to itself", path.display());
+        }
+        if self.open.len() >= MAX_NESTING {
+            refuse!("files refer to files past the limit of {MAX_NESTING} deep");
+        }
+        self.open.push(own_path);
+        let result = self.budget.bytes.spend(bytes.len() as u64);
+        let result = result.and_then(|()| read(self, &decoded(bytes)?));
+        self.open.pop();
+        result.map_err(|error| error.in_file(path))
+    }
+
+    /// Reads and enters a file that the current one refers to as a `kind`.
+    pub fn follow<T>(
+        &mut self,
+        kind: &str,
+        path: &Path,
+        read: impl FnOnce(&mut Self, &str) -> Result<T>,
+    ) -> Result<T> {
+        let bytes = (self.resolver)(path).map_err(|error| LevelError {
+            missing_file: true,
+            ..LevelError::new(format!("cannot read the {kind} {}: {error}", path.display()))
+        })?;
+        self.enter(path, &bytes, read)
+    }
+}
+
+/// Reads a file from disk, stopping just past the limit on bytes.
+pub(super) fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    let length = file.metadata()?.len();
+    if length > MAX_BYTES {
+        return Err(io::Error::other(format!("it is past the limit of {MAX_BYTES} bytes")));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
+        return Err(LevelError::new("this is not UTF-8 text").at_line(line.unwrap_or(0) + 1));
+    }
+    Ok(text)
+}
+
+/// Removes `.` and `..` without asking a file system, since a resolver may have none.
+fn normalised(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
+            part => clean.push(part),
+        }
+    }
+    clean
+}

@@ -1,0 +1,23 @@
+//! Levels from Tiled, LDtk, CSV and ASCII files.
+//!
+//! A reader for each format fills one [`Level`]. Rules then decide what each tile and object
+//! means for collision, and [`LevelOptions`] override them. `docs/levels.md` is the manual.
+
+mod error;
+mod files;
+mod ldtk;
+mod limits;
+mod load;
+mod model;
+mod options;
+mod rules;
+mod text;
+mod tiled;
+
+pub use error::LevelError;
+pub use load::{load_level, load_level_from_bytes, load_level_with};
+pub use model::{
+    Content, Format, Layer, Level, Meaning, Object, Outline, Properties, Room, Stamp, Tile,
+    TileGrid, TileInfo, TileUse, Tileset, Tilesets, View,
+};
+pub use options::{LevelOptions, Selector};
