@@ -5,6 +5,7 @@
 //! wide where boxes are long. The axis whose strips hold the fewest possible pairs wins.
 
 use super::at_least;
+use super::sample::{Ruler, Sample};
 use crate::geometry::Rect;
 
 /// Boxes that must start in a strip for each that crosses its end: the aim, then the least.
@@ -16,41 +17,17 @@ const ROWS_PER_STRIP: usize = 6;
 const SAMPLES_PER_STRIP: usize = 16;
 const SLOTS_PER_SAMPLE: usize = 2;
 
-/// Equal slots along an axis. A greater coordinate never gets a lesser slot, whatever the range.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Ruler {
-    start: f32,
-    scale: f32,
-    last: f32,
-}
-
-impl Ruler {
-    /// The most slots that `slot` can tell apart.
-    pub const MOST_SLOTS: usize = 1 << 22;
-
-    pub fn new(start: f32, end: f32, slots: usize) -> Self {
-        let last = (slots - 1) as f32;
-        Self { start, scale: last / (end - start).abs(), last }
-    }
-
-    /// The nearest slot. Unlike a cast, these steps vectorise, and they send NaN to slot zero.
-    #[inline(always)]
-    pub fn slot(&self, coordinate: f32) -> u32 {
-        /// From here up, an `f32` holds whole numbers in its low bits.
-        const WHOLE: f32 = (1 << 23) as f32;
-        let slot = (coordinate - self.start) * self.scale;
-        let slot = if slot > 0.0 { slot } else { 0.0 };
-        let slot = if slot < self.last { slot } else { self.last };
-        (slot + WHOLE).to_bits() - WHOLE.to_bits()
-    }
-}
-
 /// Cuts across one axis.
 #[derive(Clone, Default)]
 pub(super) struct Plan {
-    pub axis: usize,
     pub ruler: Ruler,
     pub strip_of_slot: Vec<u16>,
+}
+
+impl Plan {
+    pub fn strip_count(&self) -> usize {
+        self.strip_of_slot.last().map_or(0, |&last| usize::from(last) + 1)
+    }
 }
 
 /// The chosen cuts, and the buffers for choosing them.
@@ -58,18 +35,16 @@ pub(super) struct Plan {
 pub(super) struct Cuts {
     pub plan: Plan,
     trial: Plan,
-    sample: Vec<Rect>,
-    starts: Vec<f32>,
+    sample: Sample,
     /// How many sampled boxes start and end in each slot.
     tally: Vec<[u32; 2]>,
 }
 
 impl Cuts {
-    /// Plans cuts for `count` boxes, which need not be sound. False if no cut would help.
-    pub fn choose<'a>(&mut self, count: usize, rect: impl Fn(usize) -> &'a Rect) -> bool {
-        let samples = (count.isqrt() / ROWS_PER_STRIP).max(4) * SAMPLES_PER_STRIP;
-        self.sample.clear();
-        self.sample.extend((0..samples).map(|draw| *rect(scattered(draw, count))));
+    /// Plans cuts for these boxes, which need not be sound. False if no cut would help.
+    pub fn choose(&mut self, rects: &[Rect]) -> bool {
+        let strips = (rects.len().isqrt() / ROWS_PER_STRIP).max(4);
+        self.sample.draw(rects, strips * SAMPLES_PER_STRIP);
         STARTS_PER_CROSSING.into_iter().any(|thrift| {
             let mut best = WORTHWHILE;
             for axis in [1, 0] {
@@ -83,23 +58,19 @@ impl Cuts {
         })
     }
 
-    pub fn strip_count(&self) -> usize {
-        self.plan.strip_of_slot.last().map_or(0, |&last| usize::from(last) + 1)
-    }
-
     /// Plans `trial`, and gives the share of the sample's possible pairs left within its strips.
     fn try_axis(&mut self, axis: usize, thrift: f32) -> f64 {
-        let slots = self.sample.len() * SLOTS_PER_SAMPLE;
-        let ruler = self.ruler(axis, slots);
+        let slots = self.sample.rects.len() * SLOTS_PER_SAMPLE;
+        let ruler = self.sample.ruler(axis, slots);
         let tally = at_least(&mut self.tally, slots);
         tally.fill([0; 2]);
-        for rect in &self.sample {
-            let first = ruler.slot(rect.min[axis]);
+        for rect in &self.sample.rects {
+            let [first, last] = ruler.span(rect);
             tally[first as usize][0] += 1;
-            tally[ruler.slot(rect.max()[axis]).max(first) as usize][1] += 1;
+            tally[last.max(first) as usize][1] += 1;
         }
 
-        (self.trial.axis, self.trial.ruler) = (axis, ruler);
+        self.trial.ruler = ruler;
         self.trial.strip_of_slot.clear();
         let square = |count: u32| f64::from(count) * f64::from(count);
         let (mut strip, mut guests, mut started, mut crossing, mut pairs) = (0, 0, 0, 0, 0.0);
@@ -113,24 +84,6 @@ impl Cuts {
             crossing = crossing + starts - ends;
             strip
         }));
-        (pairs + square(guests + started)) / square(self.sample.len() as u32)
+        (pairs + square(guests + started)) / square(self.sample.rects.len() as u32)
     }
-
-    /// A ruler over the bulk of the sample, so that an outlier cannot squeeze it into one slot.
-    fn ruler(&mut self, axis: usize, slots: usize) -> Ruler {
-        self.starts.clear();
-        self.starts.extend(self.sample.iter().map(|rect| rect.min[axis]));
-        let tail = self.starts.len() / 32;
-        let (_, &mut low, above) = self.starts.select_nth_unstable_by(tail, f32::total_cmp);
-        let (_, &mut high, _) = above.select_nth_unstable_by(above.len() - tail, f32::total_cmp);
-        let margin = (high - low) / 8.0;
-        Ruler::new(low - margin, high + margin, slots)
-    }
-}
-
-/// An index below `count` that follows no period the input might have.
-fn scattered(draw: usize, count: usize) -> usize {
-    let mixed = (draw as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let mixed = (mixed ^ (mixed >> 32)).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-    (((mixed >> 32) * count as u64) >> 32) as usize
 }

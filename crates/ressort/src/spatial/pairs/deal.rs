@@ -1,107 +1,72 @@
 //! Deals boxes to the strips that they touch, by a counting sort.
 
-use super::at_least;
-use super::cuts::Cuts;
+use super::cuts::Plan;
+use super::strip::{Strip, Strips, guest_bit};
+use super::{at_least, counts_to_starts};
 use crate::geometry::Rect;
-
-/// A box in a strip: its index, and a bit for each axis on which it is a guest.
-///
-/// A guest started in an earlier strip. Two guests on one axis have met before, so a pair counts
-/// only where its entries share no guest bit.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Entry(pub u32);
-
-impl Entry {
-    pub const LIMIT: usize = 1 << 30;
-    pub const INDEX_BITS: u32 = Self::LIMIT as u32 - 1;
-
-    #[inline(always)]
-    pub fn range(first: usize, count: usize) -> impl Iterator<Item = Self> {
-        (first as u32..(first + count) as u32).map(Self)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        (self.0 & Self::INDEX_BITS) as usize
-    }
-
-    fn guest_on(self, axis: usize) -> Self {
-        Self(self.0 | (Self::LIMIT as u32) << axis)
-    }
-}
 
 /// Some boxes, grouped by strip.
 #[derive(Clone, Default)]
 pub(super) struct Deal {
-    entries: Vec<Entry>,
-    /// Where each strip ends in `entries`.
+    dealt: Strips,
+    /// Where each strip ends in `dealt`.
     ends: Vec<usize>,
-    /// The first and last slot of each box.
+    /// The first and last slot of each box, and then its first and last strip.
     spans: Vec<[u32; 2]>,
-    /// Each box and the strip it starts in.
-    homes: Vec<(Entry, u32)>,
-    /// The boxes in more than one strip.
-    crossers: Vec<(Entry, [u32; 2])>,
+    /// Which boxes are in more than one strip.
+    crossers: Vec<u32>,
 }
 
 impl Deal {
-    /// Deals `entries`, whose boxes are `rects`.
     #[inline(always)]
-    pub fn fill<'a>(
-        &mut self,
-        cuts: &Cuts,
-        rects: impl ExactSizeIterator<Item = &'a Rect>,
-        entries: impl Iterator<Item = Entry>,
-    ) {
-        let (axis, ruler) = (cuts.plan.axis, cuts.plan.ruler);
+    pub fn fill(&mut self, plan: &Plan, rects: &[Rect], tag: impl Fn(usize) -> u32) {
+        let (ruler, strip_of_slot) = (plan.ruler, &plan.strip_of_slot[..]);
         let spans = at_least(&mut self.spans, rects.len());
-        for (span, rect) in spans.iter_mut().zip(rects) {
-            let ends =
-                if axis == 0 { [rect.min.x, rect.max().x] } else { [rect.min.y, rect.max().y] };
-            *span = [ruler.slot(ends[0]), ruler.slot(ends[1])];
-        }
+        spans.iter_mut().zip(rects).for_each(|(span, rect)| *span = ruler.span(rect));
 
-        self.ends.clear();
-        self.ends.resize(cuts.strip_count(), 0);
-        let (cursors, strip_of_slot) = (&mut self.ends[..], &cuts.plan.strip_of_slot[..]);
-        let crossers = at_least(&mut self.crossers, spans.len());
+        let cursors = &mut self.ends;
+        cursors.clear();
+        cursors.resize(plan.strip_count(), 0);
+        let cursors = &mut cursors[..];
+        let crossers = at_least(&mut self.crossers, rects.len());
         let mut crosser_count = 0;
-        let homes = at_least(&mut self.homes, spans.len());
-        for ((span, entry), home) in spans.iter().zip(entries).zip(&mut *homes) {
+        for (source, span) in spans.iter_mut().enumerate() {
             let [first, last] = span.map(|slot| u32::from(strip_of_slot[slot as usize]));
-            *home = (entry, first);
+            *span = [first, last];
             cursors[first as usize] += 1;
             // Always written and sometimes kept: a branch here could not be predicted.
-            crossers[crosser_count] = (entry, [first, last]);
+            crossers[crosser_count] = source as u32;
             crosser_count += usize::from(last > first);
         }
-        let crossers = &crossers[..crosser_count];
-        for &(_, [first, last]) in crossers {
-            (first + 1..last + 1).for_each(|strip| cursors[strip as usize] += 1);
+        let crossers = crossers[..crosser_count].iter().map(|&source| source as usize);
+        let visited = |source: usize| spans[source][0] + 1..spans[source][1] + 1;
+        for source in crossers.clone() {
+            visited(source).for_each(|strip| cursors[strip as usize] += 1);
         }
 
-        let mut total = 0;
-        for cursor in &mut *cursors {
-            total += std::mem::replace(cursor, total);
-        }
-        let dealt = at_least(&mut self.entries, total);
-        let mut place = |entry, strip: u32| {
-            let cursor = &mut cursors[strip as usize];
-            dealt[*cursor] = entry;
-            *cursor += 1;
+        let total = counts_to_starts(cursors);
+        let dealt_rects = at_least(&mut self.dealt.rects, total);
+        let dealt_tags = at_least(&mut self.dealt.tags, total);
+        let mut place = |rect: Rect, tag: u32, strip: u32| {
+            let cursor = cursors[strip as usize];
+            cursors[strip as usize] += 1;
+            (dealt_rects[cursor], dealt_tags[cursor]) = (rect, tag);
         };
-        homes.iter().for_each(|&(entry, strip)| place(entry, strip));
-        for &(entry, [first, last]) in crossers {
-            (first + 1..last + 1).for_each(|strip| place(entry.guest_on(axis), strip));
+        for (source, (&rect, &[first, _])) in rects.iter().zip(&*spans).enumerate() {
+            place(rect, tag(source), first);
+        }
+        let guest = guest_bit(ruler.axis());
+        for source in crossers {
+            visited(source).for_each(|strip| place(rects[source], tag(source) | guest, strip));
         }
     }
 
-    pub fn strip(&self, number: usize) -> &[Entry] {
+    pub fn strip(&self, number: usize) -> Strip<'_> {
         let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.entries[start..self.ends[number]]
+        self.dealt.get(start..self.ends[number])
     }
 
-    pub fn strips(&self) -> impl Iterator<Item = &[Entry]> {
+    pub fn strips(&self) -> impl Iterator<Item = Strip<'_>> {
         (0..self.ends.len()).map(|number| self.strip(number))
     }
 }

@@ -5,24 +5,27 @@
 //! and each is tested against the next few at once (`sweep`). A strip that would still take too
 //! many tests is cut again, along either axis (`search`), so clusters, outliers and long boxes cost
 //! a further pass, not a square. Two boxes may meet in several strips. They are reported only in
-//! the one where their overlap starts, which `Entry` tells from two bits.
+//! the one where their overlap starts, which two bits of a box's tag tell (`strip`).
 //!
 //! Every choice depends on the boxes alone, and strips are joined in order. So the pairs come in
 //! one order, whatever the threads and the SIMD width.
 
 mod cuts;
 mod deal;
+mod sample;
 mod search;
+mod strip;
 mod sweep;
 
 use crate::error::{Check, Error, Result};
 use crate::geometry::Rect;
 use crate::parallel::Workers;
 use cuts::Cuts;
-use deal::{Deal, Entry};
+use deal::Deal;
 use fearless_simd::dispatch;
 use search::Search;
 
+const MOST_BOXES: usize = strip::INDEX_BITS as usize + 1;
 /// Up to this many boxes start as a single strip.
 const ONE_STRIP: usize = 768;
 /// The least boxes worth a job: fewer are done before another thread wakes.
@@ -78,17 +81,20 @@ impl PairFinder {
     /// Names the first box that has a negative size or a corner that is not finite. More than
     /// 2³⁰ boxes are refused too.
     pub fn find(&mut self, boxes: &[Rect]) -> Result<&[[u32; 2]]> {
-        CHECK.that("boxes", boxes.len() <= Entry::LIMIT, "must number at most 2^30")?;
-        if boxes.len() > ONE_STRIP && self.cuts.choose(boxes.len(), |index| &boxes[index]) {
+        CHECK.that("boxes", boxes.len() <= MOST_BOXES, "must number at most 2^30")?;
+        if boxes.len() > ONE_STRIP && self.cuts.choose(boxes) {
             self.deal(boxes)?;
-            return Ok(self.search_strips(boxes));
+            return Ok(self.search_strips(boxes.len()));
         }
         if !all_sound(boxes) {
             return Err(refusal(boxes));
         }
         let search = &mut at_least(&mut self.searches, 1)[0];
         search.pairs.clear();
-        search.run(self.workers.simd, boxes, |strip| strip.extend(Entry::range(0, boxes.len())));
+        search.run(self.workers.simd, |strip| {
+            strip.rects.extend_from_slice(boxes);
+            strip.tags.extend(0..boxes.len() as u32);
+        });
         Ok(&search.pairs)
     }
 
@@ -100,8 +106,8 @@ impl PairFinder {
         let sound = std::sync::atomic::AtomicBool::new(true);
         workers.run(boxes.chunks(length).zip(deals).enumerate(), |(number, (piece, deal))| {
             if dispatch!(workers.simd, _ => all_sound(piece)) {
-                let entries = Entry::range(number * length, piece.len());
-                dispatch!(workers.simd, _ => deal.fill(cuts, piece.iter(), entries));
+                let index = |source| (number * length + source) as u32;
+                dispatch!(workers.simd, _ => deal.fill(&cuts.plan, piece, index));
             } else {
                 sound.store(false, std::sync::atomic::Ordering::Relaxed);
             }
@@ -110,17 +116,17 @@ impl PairFinder {
     }
 
     /// Searches the dealt strips, a run of them to each job, and joins what they find.
-    fn search_strips(&mut self, boxes: &[Rect]) -> &[[u32; 2]] {
+    fn search_strips(&mut self, boxes: usize) -> &[[u32; 2]] {
         let Self { workers, cuts, deals, searches, pairs } = self;
-        let deals = &deals[..boxes.len().div_ceil(piece_length(boxes.len()))];
-        let strips = cuts.strip_count();
+        let deals = &deals[..boxes.div_ceil(piece_length(boxes))];
+        let strips = cuts.plan.strip_count();
         let jobs = workers.job_count(deals.len().min(strips));
         let searches = at_least(searches, jobs);
         workers.run(searches.iter_mut().enumerate(), |(job, search)| {
             search.pairs.clear();
             for number in strips * job / jobs..strips * (job + 1) / jobs {
-                search.run(workers.simd, boxes, |strip| {
-                    deals.iter().for_each(|deal| strip.extend_from_slice(deal.strip(number)));
+                search.run(workers.simd, |strip| {
+                    deals.iter().for_each(|deal| strip.push(deal.strip(number)));
                 });
             }
         });
@@ -153,6 +159,17 @@ fn at_least<T: Default>(buffer: &mut Vec<T>, count: usize) -> &mut [T] {
         buffer.resize_with(count, T::default);
     }
     &mut buffer[..count]
+}
+
+/// Turns the size of each group into the place where it starts, and gives the total.
+#[inline(always)]
+fn counts_to_starts<T: Copy + Default + std::ops::AddAssign>(counts: &mut [T]) -> T {
+    let mut total = T::default();
+    for count in counts {
+        let size = std::mem::replace(count, total);
+        total += size;
+    }
+    total
 }
 
 #[inline(always)]
