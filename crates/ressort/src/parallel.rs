@@ -5,6 +5,8 @@
 
 use crate::error::{Check, Result};
 use fearless_simd::Level;
+#[cfg(feature = "threads")]
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The threads and the SIMD level to compute with. No choice here changes any result.
 ///
@@ -63,17 +65,15 @@ impl Workers {
         levels.into_iter().map(|simd| Self { threads: self.threads.clone(), simd }).collect()
     }
 
-    /// How many jobs to make of `pieces`, for work whose result does not show its grouping: one
-    /// on a lone thread, else a few for each, so that a slow thread holds up little.
-    pub(crate) fn job_count(&self, pieces: usize) -> usize {
-        let threads = match &self.threads {
+    /// How many threads `run` would put to this many jobs. One job starts no pool.
+    pub(crate) fn threads_for(&self, jobs: usize) -> usize {
+        match &self.threads {
             #[cfg(feature = "threads")]
-            Threads::Global if pieces > 1 => rayon::current_num_threads(),
+            Threads::Global if jobs > 1 => rayon::current_num_threads().min(jobs),
             #[cfg(feature = "threads")]
-            Threads::Pool(pool) => pool.current_num_threads(),
-            _ => 1,
-        };
-        if threads == 1 { 1 } else { pieces.min(4 * threads) }
+            Threads::Pool(pool) => pool.current_num_threads().min(jobs),
+            _ => jobs.min(1),
+        }
     }
 
     /// Runs `work` on every job, in any order. A lone job wakes no thread.
@@ -82,21 +82,15 @@ impl Workers {
         jobs: impl ExactSizeIterator<Item = Job> + Send,
         work: impl Fn(Job) + Sync,
     ) {
-        match &self.threads {
-            #[cfg(feature = "threads")]
-            Threads::Global if jobs.len() > 1 => {
-                let helpers = rayon::current_num_threads().min(jobs.len()) - 1;
-                let drain = drainer(jobs, work);
-                rayon::in_place_scope(|scope| share(scope, helpers, &drain));
-            }
-            #[cfg(feature = "threads")]
-            Threads::Pool(pool) if jobs.len() > 1 => {
-                let helpers = pool.current_num_threads().min(jobs.len()) - 1;
-                let drain = drainer(jobs, work);
-                pool.in_place_scope(|scope| share(scope, helpers, &drain));
-            }
-            _ => jobs.for_each(work),
+        #[cfg(feature = "threads")]
+        if let threads @ 2.. = self.threads_for(jobs.len()) {
+            let (drain, helping) = (drainer(jobs, work), AtomicUsize::new(threads - 1));
+            return match &self.threads {
+                Threads::Pool(pool) => pool.in_place_scope(|scope| share(scope, &helping, &drain)),
+                _ => rayon::in_place_scope(|scope| share(scope, &helping, &drain)),
+            };
         }
+        jobs.for_each(work);
     }
 }
 
@@ -116,9 +110,18 @@ fn drainer<Job>(
 
 /// The caller works too, so a short step does not wait for a sleeping thread to start it.
 #[cfg(feature = "threads")]
-fn share<'a>(scope: &rayon::Scope<'a>, helpers: usize, drain: &'a (impl Fn() + Sync)) {
-    for _ in 0..helpers {
-        scope.spawn(|_| drain());
+fn share<'a>(scope: &rayon::Scope<'a>, helping: &'a AtomicUsize, drain: &'a (impl Fn() + Sync)) {
+    /// Some tens of microseconds: about what it costs to sleep and be woken.
+    const SPINS: usize = 4000;
+    for _ in 0..helping.load(Relaxed) {
+        scope.spawn(|_| {
+            drain();
+            helping.fetch_sub(1, Relaxed);
+        });
     }
     drain();
+    // The scope would put the caller to sleep until the last job ends, which is usually soon.
+    for _ in (0..SPINS).take_while(|_| helping.load(Relaxed) > 0) {
+        std::hint::spin_loop();
+    }
 }

@@ -24,6 +24,8 @@ use cuts::Cuts;
 use deal::Deal;
 use fearless_simd::dispatch;
 use search::Search;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 const MOST_BOXES: usize = strip::INDEX_BITS as usize + 1;
 /// Up to this many boxes start as a single strip.
@@ -56,7 +58,7 @@ pub struct PairFinder {
     workers: Workers,
     cuts: Cuts,
     deals: Vec<Deal>,
-    searches: Vec<Search>,
+    searchers: Vec<Searcher>,
     pairs: Vec<[u32; 2]>,
 }
 
@@ -89,7 +91,7 @@ impl PairFinder {
         if !all_sound(boxes) {
             return Err(refusal(boxes));
         }
-        let search = &mut at_least(&mut self.searches, 1)[0];
+        let search = &mut at_least(&mut self.searchers, 1)[0].search;
         search.pairs.clear();
         search.run(self.workers.simd, |strip| {
             strip.rects.extend_from_slice(boxes);
@@ -103,40 +105,69 @@ impl PairFinder {
         let Self { workers, cuts, deals, .. } = self;
         let length = piece_length(boxes.len());
         let deals = at_least(deals, boxes.len().div_ceil(length));
-        let sound = std::sync::atomic::AtomicBool::new(true);
+        let sound = AtomicBool::new(true);
         workers.run(boxes.chunks(length).zip(deals).enumerate(), |(number, (piece, deal))| {
             if dispatch!(workers.simd, _ => all_sound(piece)) {
                 let index = |source| (number * length + source) as u32;
                 dispatch!(workers.simd, _ => deal.fill(&cuts.plan, piece, index));
             } else {
-                sound.store(false, std::sync::atomic::Ordering::Relaxed);
+                sound.store(false, Relaxed);
             }
         });
         if sound.into_inner() { Ok(()) } else { Err(refusal(boxes)) }
     }
 
-    /// Searches the dealt strips, a run of them to each job, and joins what they find.
+    /// Searches the dealt strips. Each thread takes the next strip as it comes free.
     fn search_strips(&mut self, boxes: usize) -> &[[u32; 2]] {
-        let Self { workers, cuts, deals, searches, pairs } = self;
+        let Self { workers, cuts, deals, searchers, pairs } = self;
         let deals = &deals[..boxes.div_ceil(piece_length(boxes))];
         let strips = cuts.plan.strip_count();
-        let jobs = workers.job_count(deals.len().min(strips));
-        let searches = at_least(searches, jobs);
-        workers.run(searches.iter_mut().enumerate(), |(job, search)| {
+        let searchers = at_least(searchers, workers.threads_for(deals.len().min(strips)));
+        let next = AtomicUsize::new(0);
+        workers.run(searchers.iter_mut(), |Searcher { search, taken }| {
             search.pairs.clear();
-            for number in strips * job / jobs..strips * (job + 1) / jobs {
+            taken.clear();
+            while let Some(number) = Some(next.fetch_add(1, Relaxed)).filter(|&it| it < strips) {
+                let start = search.pairs.len();
                 search.run(workers.simd, |strip| {
                     deals.iter().for_each(|deal| strip.push(deal.strip(number)));
                 });
+                taken.push((number, start..search.pairs.len()));
             }
         });
-        if let [only] = searches {
-            return &only.pairs;
+        match searchers {
+            [only] => &only.search.pairs,
+            several => join(workers, several, strips, pairs),
         }
-        pairs.clear();
-        searches.iter().for_each(|search| pairs.extend_from_slice(&search.pairs));
-        pairs
     }
+}
+
+/// One thread's search, and where in its pairs are those of each strip that it took.
+#[derive(Clone, Default)]
+struct Searcher {
+    search: Search,
+    taken: Vec<(usize, Range<usize>)>,
+}
+
+/// Copies the pairs into the order of their strips.
+fn join<'a>(
+    workers: &Workers,
+    searchers: &[Searcher],
+    strips: usize,
+    pairs: &'a mut Vec<[u32; 2]>,
+) -> &'a [[u32; 2]] {
+    let pairs = at_least(pairs, searchers.iter().map(|it| it.search.pairs.len()).sum());
+    let mut unfilled = &mut *pairs;
+    let copies = (0..strips).map(|number| {
+        let found = searchers.iter().find_map(|Searcher { search, taken }| {
+            let at = taken.binary_search_by_key(&number, |(number, _)| *number).ok()?;
+            Some(&search.pairs[taken[at].1.clone()])
+        });
+        let found = found.expect("every strip was taken");
+        (found, unfilled.split_off_mut(..found.len()).expect("there is room for every pair"))
+    });
+    workers.run(copies, |(found, room)| room.copy_from_slice(found));
+    pairs
 }
 
 impl std::fmt::Debug for PairFinder {
