@@ -74,6 +74,11 @@ impl Check {
         self.within(field, value, 1.0 / MAX_MAGNITUDE, MAX_MAGNITUDE)
     }
 
+    pub fn size(self, field: &'static str, value: Vec2) -> Result<()> {
+        self.positive(field, value.x)?;
+        self.positive(field, value.y)
+    }
+
     pub fn not_negative(self, field: &'static str, value: f32) -> Result<()> {
         self.within(field, value, 0.0, MAX_MAGNITUDE)
     }
@@ -82,9 +87,6 @@ impl Check {
         if (least..=most).contains(&value) {
             return Ok(());
         }
-        Err(self.error(
-            field,
-            format!("must be from {least:e} to {most:e}, not {value:?}").replace("e0", ""),
-        ))
+        Err(self.error(field, format!("must be from {least} to {most}, not {value:?}")))
     }
 }

@@ -1,12 +1,59 @@
 //! A deterministic 2D game physics engine.
+//!
+//! ```
+//! use ressort::{CharacterDef, Input, Platformer, Rect, TileMapDef, World, WorldDef};
+//!
+//! let mut world = World::new(WorldDef::with_gravity((0.0, 900.0)))?;
+//! world.add_tiles(TileMapDef::from_text(&["#......#", "#......#", "########"], (16.0, 16.0))?)?;
+//! let hero = CharacterDef::new(Rect::new(20.0, 0.0, 12.0, 14.0));
+//! let hero = world.add_character(hero.with_controller(Platformer::default()))?;
+//!
+//! world.set_input(hero, Input { x: 1.0, ..Input::default() })?;
+//! world.steps(120);
+//!
+//! let hero = world.character(hero)?;
+//! assert!(hero.on_floor() && hero.on_wall());
+//! assert_eq!(hero.rect(), Rect::new(100.0, 18.0, 12.0, 14.0));
+//! # Ok::<(), ressort::Error>(())
+//! ```
+//!
+//! Start at [`World`]. The [`geometry`] module, [`PairFinder`], [`Camera`] and [`GridWalker`] also
+//! work without one.
 
+mod camera;
+mod character;
+mod clock;
+mod draw;
 mod error;
+mod event;
 pub mod geometry;
+mod grid;
+mod handle;
 mod parallel;
+mod particle;
+mod report;
+mod scalar;
+mod setting;
 mod spatial;
+mod terrain;
+mod world;
 
+pub use camera::Camera;
+pub use character::{
+    Character, CharacterDef, Controller, Input, Move, Platformer, Response, TopDown,
+};
+pub use draw::{Color, DrawLayer, DrawList};
 pub use error::{Error, MAX_MAGNITUDE, Result};
-pub use geometry::Rect;
+pub use event::{Event, Hit, Side, Zone};
+pub use geometry::{Rect, Shape};
 pub use glam::{IVec2, UVec2, Vec2};
+pub use grid::{Found, Grid, GridObject, GridStep, GridWalker, Matrix, Outcome, SparseGrid};
+pub use handle::{Body, CharacterId, Collider, Handle, ParticleId, SolidId, TileMapId, ZoneId};
 pub use parallel::Workers;
+pub use particle::{MAX_PARTICLES, Particle, ParticleDef};
 pub use spatial::PairFinder;
+pub use terrain::{
+    Edge, Fixture, Motion, Repeat, Role, Room, SolidDef, Surface, TileKind, TileMap, TileMapDef,
+    TileValues, ZoneDef,
+};
+pub use world::{Filter, Snapshot, World, WorldDef};

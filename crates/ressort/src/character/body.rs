@@ -1,0 +1,156 @@
+//! One character's state, and what a game can read of it.
+
+use super::def::{CharacterDef, Profile};
+use super::gait::Sides;
+use super::input::Pad;
+use super::platformer::Memory;
+use crate::draw::{Color, DrawLayer};
+use crate::geometry::{Bounds, Rect};
+use crate::handle::Collider;
+use glam::{DVec2, Vec2};
+use serde::Serialize;
+use std::sync::Arc;
+
+/// A character in a world.
+#[derive(Clone, Debug, Serialize)]
+pub struct Character {
+    pub(super) state: State,
+    pub(super) profile: Arc<Profile>,
+}
+
+/// Positions are `f64`, so that a slow walk is as exact far from the origin as near it.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct State {
+    pub position: DVec2,
+    /// Where the last tick began.
+    pub previous: DVec2,
+    pub velocity: Vec2,
+    pub floor: Option<Floor>,
+    /// The floor moves, or its surface is not plain.
+    pub floor_is_special: bool,
+    pub sides: Sides,
+    /// The sides that solids have pushed on in this tick.
+    pub pushed: Sides,
+    /// It jumped across the room in the last tick, so there is nothing between to draw.
+    pub wrapped: bool,
+    pub crushed: bool,
+    pub embedded: bool,
+    /// The part of the run that came from the last floor's own motion.
+    pub drift: f32,
+    pub pad: Pad,
+    pub memory: Memory,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(super) struct Floor {
+    pub collider: Collider,
+    pub normal: Vec2,
+}
+
+impl Character {
+    /// Its centre.
+    #[inline]
+    pub fn position(&self) -> Vec2 {
+        self.state.position.as_vec2()
+    }
+
+    /// Where to draw its centre, given [`World::blend`](crate::World::blend).
+    pub fn blended_position(&self, blend: f32) -> Vec2 {
+        let blend = if self.state.wrapped { 1.0 } else { blend.into() };
+        self.state.previous.lerp(self.state.position, blend).as_vec2()
+    }
+
+    /// The box that it fills, or that holds its disc.
+    #[inline]
+    pub fn rect(&self) -> Rect {
+        let half = self.profile.half;
+        Rect { min: (self.state.position - half).as_vec2(), size: (half * 2.0).as_vec2() }
+    }
+
+    /// Its velocity. While it stands on something, this is relative to that, and level.
+    #[inline]
+    pub fn velocity(&self) -> Vec2 {
+        self.state.velocity
+    }
+
+    /// Whether it stands on something.
+    #[inline]
+    pub fn on_floor(&self) -> bool {
+        self.state.floor.is_some()
+    }
+
+    /// Whether its last move met a wall.
+    #[inline]
+    pub fn on_wall(&self) -> bool {
+        self.state.sides.has(Sides::WALLS)
+    }
+
+    /// −1 if its last move met a wall on the left, 1 on the right, 0 if neither or both.
+    #[inline]
+    pub fn wall_side(&self) -> i32 {
+        i32::from(self.state.sides.has(Sides::RIGHT)) - i32::from(self.state.sides.has(Sides::LEFT))
+    }
+
+    /// Whether its last move met a ceiling.
+    #[inline]
+    pub fn on_ceiling(&self) -> bool {
+        self.state.sides.has(Sides::CEILING)
+    }
+
+    /// What it stands on.
+    pub fn floor(&self) -> Option<Collider> {
+        self.state.floor.map(|floor| floor.collider)
+    }
+
+    /// The normal of what it stands on.
+    pub fn floor_normal(&self) -> Option<Vec2> {
+        self.state.floor.map(|floor| floor.normal)
+    }
+
+    /// Whether it is inside something solid that it could not be moved out of.
+    pub fn is_embedded(&self) -> bool {
+        self.state.embedded
+    }
+
+    /// Whether a moving solid is crushing it.
+    pub fn is_crushed(&self) -> bool {
+        self.state.crushed
+    }
+
+    /// Whether it is on a ladder.
+    pub fn is_climbing(&self) -> bool {
+        self.state.memory.climbing
+    }
+
+    /// Whether it is in a dash.
+    pub fn is_dashing(&self) -> bool {
+        self.state.memory.dash > 0
+    }
+
+    /// The way along x that its input last pointed: 1 or −1.
+    pub fn facing(&self) -> f32 {
+        self.state.pad.facing()
+    }
+
+    /// A definition that gives this character as it is now.
+    pub fn def(&self) -> CharacterDef {
+        let shape = match self.profile.def.shape {
+            crate::Shape::Box(_) => self.rect().into(),
+            ref disc => disc.translated(self.position()),
+        };
+        CharacterDef { shape, velocity: self.velocity(), ..self.profile.def.clone() }
+    }
+
+    #[inline]
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::around(self.state.position, self.profile.half)
+    }
+
+    pub(crate) fn draw(&self, layer: &mut DrawLayer, view: &Bounds, blend: f32) {
+        let (def, centre) = (&self.profile.def, self.blended_position(blend));
+        if Bounds::around(centre.as_dvec2(), self.profile.half).meets(view) {
+            let usual = if def.pushable { Color::CRATE } else { Color::CHARACTER };
+            layer.add(&def.shape, centre, def.color.unwrap_or(usual));
+        }
+    }
+}

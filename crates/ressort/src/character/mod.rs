@@ -1,0 +1,348 @@
+//! Characters: boxes and discs that move by sweeps, with or without a controller.
+//!
+//! While no character is solid they cannot affect each other, and are stepped on all threads. Once
+//! one is, they move one after another, each among the others as they then stand.
+
+mod assist;
+mod body;
+mod def;
+mod gait;
+mod input;
+mod platformer;
+mod ride;
+mod slide;
+mod step;
+mod surroundings;
+mod tick;
+mod top_down;
+mod travel;
+
+pub use body::Character;
+pub use def::{CharacterDef, Controller, Response};
+pub use input::Input;
+pub use platformer::Platformer;
+pub(crate) use surroundings::Company;
+pub use top_down::TopDown;
+
+use crate::error::Result;
+use crate::event::Hit;
+use crate::handle::{CharacterId, Collider, Handles, Maker, SolidId};
+use crate::report::Report;
+use crate::setting::Setting;
+use crate::terrain::{Probe, Stage};
+use body::State;
+use def::{CHECK, Profile};
+use glam::{DVec2, Vec2};
+use serde::Serialize;
+use std::sync::{Arc, OnceLock};
+use surroundings::{Index, Shoves, Surroundings};
+use travel::{Actor, Hits};
+
+/// A new character shares its profile with one of this many before it, if they are alike.
+const RECENT_PROFILES: usize = 8;
+
+/// What came of a move.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Move {
+    /// Where the character's centre ends.
+    pub position: Vec2,
+    hits: Hits,
+}
+
+impl Move {
+    /// What it met, in order.
+    #[inline]
+    pub fn hits(&self) -> &[Hit] {
+        &self.hits
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Characters {
+    handles: Handles<CharacterId>,
+    bodies: Vec<Character>,
+    #[serde(skip)]
+    solid_count: usize,
+    /// Built when something first needs to find characters by place, and kept up from then on.
+    #[serde(skip)]
+    index: OnceLock<Index>,
+    /// Scratch: where each was before its own move.
+    #[serde(skip)]
+    starts: Vec<DVec2>,
+}
+
+impl Clone for Characters {
+    fn clone(&self) -> Self {
+        // Solid characters need it in every tick; otherwise it is made again if it is asked for.
+        let index = if self.solid_count > 0 { self.index.clone() } else { OnceLock::new() };
+        Self {
+            handles: self.handles.clone(),
+            bodies: self.bodies.clone(),
+            solid_count: self.solid_count,
+            index,
+            starts: Vec::new(),
+        }
+    }
+}
+
+impl Characters {
+    pub fn add(&mut self, def: CharacterDef, stage: Stage, maker: Maker) -> Result<CharacterId> {
+        let (position, velocity, def) = def.split()?;
+        let profile = self.profile_for(def, stage.setting);
+        self.solid_count += usize::from(profile.solid);
+        self.bodies.push(Character { state: State { velocity, ..State::default() }, profile });
+        let id = self.handles.insert(maker);
+        self.place(self.bodies.len() - 1, position, stage);
+        Ok(id)
+    }
+
+    /// Gives a character a new definition. It keeps its handle, its input and its timers.
+    pub fn redefine(&mut self, id: CharacterId, def: CharacterDef, stage: Stage) -> Result<()> {
+        let index = self.handles.index(id)?;
+        let stays = def.shape == self.bodies[index].def().shape;
+        let (position, velocity, def) = def.split()?;
+        let profile = self.profile_for(def, stage.setting);
+        self.solid_count += usize::from(profile.solid);
+        let body = &mut self.bodies[index];
+        self.solid_count -= usize::from(body.profile.solid);
+        (body.profile, body.state.velocity) = (profile, velocity);
+        self.index.get_mut().into_iter().for_each(|index| index.remove(id));
+        if stays {
+            self.reindex(index)
+        } else {
+            self.place(index, position, stage)
+        }
+        Ok(())
+    }
+
+    /// Works out every profile again, for a world whose gravity has changed.
+    pub fn retune(&mut self, setting: &Setting) {
+        let mut last: Option<(Arc<Profile>, Arc<Profile>)> = None;
+        for body in &mut self.bodies {
+            let known = last.take().filter(|(old, _)| Arc::ptr_eq(old, &body.profile));
+            let tuned =
+                || (body.profile.clone(), Profile::new(body.profile.def.clone(), setting).into());
+            body.profile = last.insert(known.unwrap_or_else(tuned)).1.clone();
+        }
+    }
+
+    fn profile_for(&self, def: CharacterDef, setting: &Setting) -> Arc<Profile> {
+        let mut recent = self.bodies.iter().rev().take(RECENT_PROFILES).map(|body| &body.profile);
+        recent
+            .find(|profile| profile.def == def)
+            .cloned()
+            .unwrap_or_else(|| Profile::new(def, setting).into())
+    }
+
+    pub fn remove(&mut self, id: CharacterId) -> Result<()> {
+        let body = self.bodies.swap_remove(self.handles.remove(id)?);
+        self.solid_count -= usize::from(body.profile.solid);
+        self.index.get_mut().into_iter().for_each(|index| index.remove(id));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn ids(&self) -> &[CharacterId] {
+        self.handles.ids()
+    }
+
+    #[inline]
+    pub fn all(&self) -> &[Character] {
+        &self.bodies
+    }
+
+    #[inline]
+    pub fn index_of(&self, id: CharacterId) -> Result<usize> {
+        self.handles.index(id)
+    }
+
+    #[inline]
+    pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<()> {
+        CHECK.vector("input", Vec2::new(input.x, input.y))?;
+        self.bodies[self.handles.index(id)?].state.pad.set(input);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn set_velocity(
+        &mut self,
+        id: CharacterId,
+        velocity: Vec2,
+        setting: &Setting,
+    ) -> Result<()> {
+        CHECK.vector("velocity", velocity)?;
+        let state = &mut self.bodies[self.handles.index(id)?].state;
+        // A new run replaces the part that came from a floor; a new rise is not a jump to be cut.
+        let change = (velocity - state.velocity).as_dvec2();
+        state.drift *= f32::from(change.dot(setting.right) == 0.0);
+        state.memory.jumping &= change.dot(setting.up) == 0.0;
+        state.velocity = velocity;
+        Ok(())
+    }
+
+    /// Puts a character somewhere with no sweep, and finds what it stands on there.
+    pub fn place(&mut self, index: usize, position: DVec2, stage: Stage) {
+        let state = &mut self.bodies[index].state;
+        *state = State {
+            position,
+            previous: position,
+            floor: None,
+            sides: Default::default(),
+            ..*state
+        };
+        self.reindex(index);
+        self.act(index, stage, &mut Report::default(), None, |actor| {
+            let (gait, state) = (&actor.profile.gait, *actor.state);
+            if gait.side_view && state.velocity.as_dvec2().dot(gait.up) <= 0.0 {
+                actor.keep_to_ground(position, None);
+                (actor.state.position, actor.state.velocity) = (position, state.velocity);
+            }
+        });
+    }
+
+    /// Takes the floor from under those who stand on this solid.
+    pub fn unseat(&mut self, solid: SolidId) {
+        for body in
+            self.bodies.iter_mut().filter(|body| body.floor() == Some(Collider::Solid(solid)))
+        {
+            body.state.floor = None;
+        }
+    }
+
+    pub fn drop_through(&mut self, index: usize, stage: Stage) -> bool {
+        let mut dropped = false;
+        self.act(index, stage, &mut Report::default(), None, |actor| {
+            dropped = actor.drop_through()
+        });
+        dropped
+    }
+
+    /// An immediate move.
+    #[inline(always)]
+    pub fn travel(
+        &mut self,
+        index: usize,
+        delta: DVec2,
+        response: Option<Response>,
+        stage: Stage,
+        report: &mut Report,
+    ) -> Move {
+        let mut hits = Hits::new();
+        self.act(
+            index,
+            stage,
+            report,
+            Some(&mut hits),
+            #[inline(always)]
+            |actor| actor.travel_now(delta, response),
+        );
+        Move { position: self.bodies[index].position(), hits }
+    }
+
+    /// What an immediate move would do.
+    pub fn rehearse(
+        &self,
+        index: usize,
+        delta: DVec2,
+        response: Option<Response>,
+        stage: Stage,
+    ) -> Move {
+        let (mut hits, mut report) = (Hits::new(), Report::default());
+        let (state, _) = self.try_out(index, stage, &mut report, Some(&mut hits), |actor| {
+            actor.travel_now(delta, response)
+        });
+        Move { position: state.position.as_vec2(), hits }
+    }
+
+    /// Lets one character act, among the others if any is solid.
+    #[inline(always)]
+    fn act(
+        &mut self,
+        index: usize,
+        stage: Stage,
+        report: &mut Report,
+        hits: Option<&mut Hits>,
+        action: impl FnOnce(&mut Actor),
+    ) {
+        if self.solid_count == 0 {
+            self.bodies[index].act_alone(self.handles.ids()[index], stage, report, hits, action);
+        } else {
+            let (state, shoves) = self.try_out(index, stage, report, hits, action);
+            self.bodies[index].state = state;
+            for (shoved, at) in shoves {
+                self.bodies[shoved].state.position = at;
+                self.reindex(shoved);
+            }
+        }
+        self.reindex(index);
+    }
+
+    /// The state that an action would leave a character in, and whom it would push.
+    #[inline(never)]
+    fn try_out(
+        &self,
+        index: usize,
+        stage: Stage,
+        report: &mut Report,
+        hits: Option<&mut Hits>,
+        action: impl FnOnce(&mut Actor),
+    ) -> (State, Shoves) {
+        let Character { mut state, ref profile } = self.bodies[index];
+        let company = (self.solid_count > 0).then(|| self.company());
+        let mut scene = Surroundings::new(stage.terrain, company, index);
+        let (id, setting) = (self.ids()[index], stage.setting);
+        action(&mut Actor {
+            id,
+            state: &mut state,
+            profile,
+            scene: &mut scene,
+            setting,
+            report,
+            hits,
+        });
+        (state, scene.shoves)
+    }
+
+    #[inline]
+    fn reindex(&mut self, index: usize) {
+        if let Some(found) = self.index.get_mut() {
+            found.follow(self.handles.ids()[index], &self.bodies[index]);
+        }
+    }
+
+    pub fn company(&self) -> Company<'_> {
+        let index = self.index.get_or_init(|| {
+            let mut index = Index::default();
+            self.ids().iter().zip(&self.bodies).for_each(|(&id, body)| index.follow(id, body));
+            index
+        });
+        Company { bodies: &self.bodies, handles: &self.handles, index }
+    }
+}
+
+impl Character {
+    #[inline(always)]
+    fn act_alone(
+        &mut self,
+        id: CharacterId,
+        stage: Stage,
+        report: &mut Report,
+        hits: Option<&mut Hits>,
+        action: impl FnOnce(&mut Actor),
+    ) {
+        let (state, profile, setting) = (&mut self.state, &*self.profile, stage.setting);
+        let scene = &mut Surroundings::new(stage.terrain, None, 0);
+        action(&mut Actor { id, state, profile, scene, setting, report, hits });
+    }
+
+    #[inline]
+    pub(crate) fn exact_position(&self) -> DVec2 {
+        self.state.position
+    }
+
+    /// Where its last tick began, where it is, and what to test zones with.
+    #[inline]
+    pub(crate) fn track(&self) -> (DVec2, DVec2, Probe<'_>) {
+        (self.state.previous, self.state.position, self.profile.probe(self.state.position))
+    }
+}

@@ -1,0 +1,195 @@
+//! The platformer's settings, and their defaults.
+
+use crate::character::def::CharacterDef;
+use crate::error::{Check, Result};
+use crate::scalar::Bounded;
+use crate::setting::Setting;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// Runs, jumps, climbs and dashes.
+///
+/// What is left out is worked out from the character's size and the world's gravity, so it suits
+/// any units. The figures in brackets are for a character of 12×14 under gravity 900.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Platformer {
+    /// Its top speed. By default, 2.4 default jump heights a second (118).
+    pub run_speed: Option<f32>,
+    /// How quickly it starts and stops on the ground. By default it reaches top speed in 0.09 s.
+    pub acceleration: Option<f32>,
+    /// The same in the air. By default, 0.65 of that on the ground.
+    pub air_acceleration: Option<f32>,
+    /// The height of a full jump. By default 3.5 times its own (49), or less under weak gravity.
+    pub jump_height: Option<f32>,
+    /// The seconds to the top of a full jump. If set, this decides the character's gravity;
+    /// otherwise the world's gravity decides this (0.33).
+    pub jump_time: Option<f32>,
+    /// The height of a jump that is only tapped. By default, a quarter of a full one.
+    pub min_jump_height: Option<f32>,
+    /// Multiplies gravity on the way down. 1 by default.
+    pub fall_gravity: f32,
+    /// The seconds after leaving a floor in which it can still jump. 0.1 by default.
+    pub coyote_time: f32,
+    /// The seconds before landing in which a press still counts. 0.1 by default.
+    pub jump_buffer: f32,
+    /// How far it is nudged sideways round a corner overhead. By default, a third of its width (4).
+    pub corner_correction: Option<f32>,
+    /// The jumps that it can make before it lands again. 0 by default.
+    pub air_jumps: u8,
+    /// It falls slowly while it pushes against a wall. Off by default.
+    pub wall_slide: bool,
+    /// How slowly. By default, 0.4 of its top speed.
+    pub wall_slide_speed: Option<f32>,
+    /// It can jump off walls. Off by default.
+    pub wall_jump: bool,
+    /// From how far it can do so. By default, a quarter of its width (3).
+    pub wall_jump_reach: Option<f32>,
+    /// How fast it leaves the wall. By default, 1.25 of its top speed.
+    pub wall_jump_speed: Option<f32>,
+    /// The dashes that it can make before it lands again. 1 by default.
+    pub dashes: u8,
+    /// The speed of a dash. By default, 2.7 times its top speed.
+    pub dash_speed: Option<f32>,
+    /// The seconds that a dash lasts. 0.15 by default.
+    pub dash_time: f32,
+    /// Its speed on a ladder. By default, 0.6 of its top speed. With 0 it does not climb.
+    pub climb_speed: Option<f32>,
+}
+
+impl Default for Platformer {
+    fn default() -> Self {
+        Self {
+            run_speed: None,
+            acceleration: None,
+            air_acceleration: None,
+            jump_height: None,
+            jump_time: None,
+            min_jump_height: None,
+            fall_gravity: 1.0,
+            coyote_time: 0.1,
+            jump_buffer: 0.1,
+            corner_correction: None,
+            air_jumps: 0,
+            wall_slide: false,
+            wall_slide_speed: None,
+            wall_jump: false,
+            wall_jump_reach: None,
+            wall_jump_speed: None,
+            dashes: 1,
+            dash_speed: None,
+            dash_time: 0.15,
+            climb_speed: None,
+        }
+    }
+}
+
+/// The time to the top of a jump in a world with no gravity of its own.
+const USUAL_JUMP_TIME: f32 = 0.35;
+/// A default jump is made lower rather than slower than this, as it would feel floaty.
+const LONGEST_USUAL_JUMP_TIME: f32 = 0.45;
+/// After a wall jump, steering is ignored for this long, or holding toward the wall would undo it.
+const WALL_JUMP_LOCK: f32 = 0.15;
+
+/// The settings as the controller uses them. Accelerations other than gravity are for one tick.
+#[derive(Debug)]
+pub(in crate::character) struct Tuning {
+    pub(super) run_speed: f32,
+    /// In the air, then on the ground.
+    pub(super) gain: [f32; 2],
+    pub gravity: f32,
+    pub(super) fall_gravity: f32,
+    pub(super) jump_speed: f32,
+    /// The speed that a rise is cut to when the button is let go.
+    pub(super) released_speed: f32,
+    pub(super) max_fall: f32,
+    pub(super) coyote: u16,
+    pub(super) buffer: u16,
+    pub corner: f64,
+    pub(super) air_jumps: u8,
+    pub(super) wall_slide_speed: f32,
+    pub(super) wall_reach: Option<f64>,
+    pub(super) wall_jump_speed: f32,
+    pub(super) wall_lock: u16,
+    pub(super) dashes: u8,
+    pub(super) dash_speed: f32,
+    pub(super) dash_ticks: u16,
+    pub(super) climb_speed: f32,
+}
+
+impl Platformer {
+    pub(in crate::character) fn validate(&self) -> Result<()> {
+        let check = Check("platformer");
+        let amounts = [
+            ("run_speed", self.run_speed),
+            ("acceleration", self.acceleration),
+            ("air_acceleration", self.air_acceleration),
+            ("jump_height", self.jump_height),
+            ("min_jump_height", self.min_jump_height),
+            ("corner_correction", self.corner_correction),
+            ("wall_slide_speed", self.wall_slide_speed),
+            ("wall_jump_reach", self.wall_jump_reach),
+            ("wall_jump_speed", self.wall_jump_speed),
+            ("dash_speed", self.dash_speed),
+            ("climb_speed", self.climb_speed),
+        ];
+        for (field, value) in amounts {
+            check.not_negative(field, value.unwrap_or(0.0))?;
+        }
+        check.within("jump_time", self.jump_time.unwrap_or(1.0), 0.001, 1000.0)?;
+        check.within("fall_gravity", self.fall_gravity, 0.01, 100.0)?;
+        check.within("coyote_time", self.coyote_time, 0.0, 5.0)?;
+        check.within("jump_buffer", self.jump_buffer, 0.0, 5.0)?;
+        check.within("dash_time", self.dash_time, 0.0, 5.0)
+    }
+
+    pub(in crate::character) fn tune(
+        &self,
+        def: &CharacterDef,
+        size: Vec2,
+        setting: &Setting,
+    ) -> Tuning {
+        let dt = setting.dt as f32;
+        let pull = (setting.gravity.length() as f32 * def.gravity_scale).abs();
+        let mut usual_height = 3.5 * size.y;
+        if pull > 0.0 && self.jump_time.is_none() {
+            usual_height = usual_height
+                .at_most(0.5 * pull * LONGEST_USUAL_JUMP_TIME * LONGEST_USUAL_JUMP_TIME);
+        }
+        let height = self.jump_height.unwrap_or(usual_height);
+        // One that cannot jump must still fall.
+        let scale = if height > 0.0 { height } else { usual_height };
+        let time = self.jump_time.or((pull == 0.0).then_some(USUAL_JUMP_TIME));
+        let gravity = time.map_or(pull, |time| 2.0 * scale / (time * time));
+        let speed_for = |height: f32| (2.0 * gravity * height).sqrt();
+        let run_speed = self.run_speed.unwrap_or(2.4 * usual_height);
+        let acceleration = self.acceleration.unwrap_or(run_speed / 0.09);
+        let max_fall = def.max_fall_speed.unwrap_or(1.5 * speed_for(scale.at_least(usual_height)));
+        let wall_slide_speed = self.wall_slide_speed.unwrap_or(0.4 * run_speed);
+        Tuning {
+            run_speed,
+            gain: [self.air_acceleration.unwrap_or(0.65 * acceleration) * dt, acceleration * dt],
+            gravity,
+            fall_gravity: gravity * self.fall_gravity,
+            jump_speed: speed_for(height),
+            released_speed: speed_for(self.min_jump_height.unwrap_or(height / 4.0)),
+            max_fall,
+            coyote: setting.ticks(self.coyote_time),
+            buffer: setting.ticks(self.jump_buffer),
+            corner: self.corner_correction.unwrap_or(size.x / 3.0).into(),
+            air_jumps: self.air_jumps,
+            wall_slide_speed: if self.wall_slide {
+                wall_slide_speed.at_most(max_fall)
+            } else {
+                max_fall
+            },
+            wall_reach: self.wall_jump.then(|| self.wall_jump_reach.unwrap_or(size.x / 4.0).into()),
+            wall_jump_speed: self.wall_jump_speed.unwrap_or(1.25 * run_speed),
+            wall_lock: setting.ticks(WALL_JUMP_LOCK),
+            dashes: self.dashes,
+            dash_speed: self.dash_speed.unwrap_or(2.7 * run_speed),
+            dash_ticks: setting.ticks(self.dash_time).max(1),
+            climb_speed: self.climb_speed.unwrap_or(0.6 * run_speed),
+        }
+    }
+}

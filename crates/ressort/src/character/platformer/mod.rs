@@ -1,0 +1,177 @@
+//! The platformer controller. One tick reads from top to bottom in [`Actor::run_and_jump`].
+//!
+//! It works in two numbers, the *run* (to the right) and the *rise* (up), and moves by the mean of
+//! their values at the two ends of the tick. That is exact under constant gravity, so a jump is the
+//! same parabola at any tick rate.
+
+mod def;
+mod ladder;
+
+pub use def::Platformer;
+pub(super) use def::Tuning;
+
+use super::gait::Sides;
+use super::travel::Actor;
+use crate::event::Event;
+use crate::scalar::{Bounded, approach};
+use crate::terrain::Obstacles;
+use glam::{DVec2, Vec2};
+use serde::Serialize;
+
+/// The stick points up or down if it leans that way by more than this.
+const LEAN: f32 = 0.5;
+/// A wall can be jumped off if its normal is at least this level (within about 25°).
+const WALL_LEVELNESS: f64 = 0.9;
+
+/// What the controller carries from tick to tick. Times are ticks left.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct Memory {
+    pub coyote: u16,
+    buffer: u16,
+    pub dash: u16,
+    steering_lock: u16,
+    air_jumps_used: u8,
+    dashes_used: u8,
+    /// It is rising from a jump, which letting go of the button cuts short.
+    pub jumping: bool,
+    pub climbing: bool,
+}
+
+impl Actor<'_, '_> {
+    /// Sets the velocity, and gives this tick's move. In here `x` is the run and `y` the rise.
+    #[inline(always)]
+    pub(super) fn run_and_jump(&mut self, tuning: &Tuning, grip: f32) -> DVec2 {
+        let (right, up) = (self.profile.gait.right.as_vec2(), self.profile.gait.up.as_vec2());
+        let controls = self.state.pad.take();
+        let stick = Vec2::new(controls.stick.dot(right), controls.stick.dot(up));
+        let mut speed = Vec2::new(self.state.velocity.dot(right), self.state.velocity.dot(up));
+        let standing = self.state.floor.is_some();
+
+        let memory = &mut self.state.memory;
+        let held = standing | memory.climbing;
+        let may_jump = held | (memory.coyote > 0);
+        memory.coyote =
+            std::hint::select_unpredictable(held, tuning.coyote, memory.coyote.saturating_sub(1));
+        memory.air_jumps_used *= u8::from(!held);
+        memory.dashes_used *= u8::from(!held | (memory.dash > 0));
+        memory.steering_lock = memory.steering_lock.saturating_sub(1) * u16::from(!held);
+        memory.buffer =
+            if controls.jump_pressed { tuning.buffer + 1 } else { memory.buffer.saturating_sub(1) };
+
+        if controls.dash_pressed || memory.dash > 0 {
+            self.dash(tuning, stick, controls.dash_pressed, &mut speed);
+        }
+        if self.state.memory.buffer > 0 {
+            self.jump(tuning, stick, may_jump, controls.jump_pressed, &mut speed);
+        }
+        let dt = self.setting.dt as f32;
+        let mut moved = speed * dt;
+        if self.state.memory.dash > 0 {
+            // A dash goes straight, and neither steers nor falls.
+        } else if let Some(climbed) = self.climb(tuning, stick, &mut speed) {
+            moved = climbed;
+        } else {
+            let memory = &mut self.state.memory;
+            memory.jumping &= speed.y > tuning.released_speed;
+            if memory.jumping && !controls.jump_held {
+                speed.y = tuning.released_speed;
+            }
+            let gain =
+                tuning.gain[usize::from(standing)] * grip * f32::from(memory.steering_lock == 0);
+            let run = approach(speed.x, stick.x * tuning.run_speed + self.state.drift, gain);
+            moved.x = (speed.x + run) * 0.5 * dt;
+            speed.x = run;
+
+            let toward = if stick.x < 0.0 { Sides::LEFT } else { Sides::RIGHT };
+            let sliding = self.state.sides.has(toward) & (stick.x != 0.0);
+            let max_fall = if sliding { tuning.wall_slide_speed } else { tuning.max_fall };
+            let before = speed.y.at_least(-max_fall);
+            let gravity = [tuning.fall_gravity, tuning.gravity][usize::from(before > 0.0)];
+            speed.y = (before - gravity * dt).at_least(-max_fall);
+            moved.y = (before + speed.y) * 0.5 * dt;
+            if (before > 0.0) & (speed.y < 0.0) {
+                // The tick that holds the top of the arc ends there, so the height is exact.
+                moved.y = before * before / (2.0 * gravity);
+            }
+        }
+        self.state.velocity = right * speed.x + up * speed.y;
+        (right * moved.x + up * moved.y).as_dvec2()
+    }
+
+    #[inline(never)]
+    fn dash(&mut self, tuning: &Tuning, stick: Vec2, pressed: bool, speed: &mut Vec2) {
+        let memory = &mut self.state.memory;
+        if memory.dash > 0 {
+            memory.dash -= 1;
+            if memory.dash == 0 {
+                *speed = speed.clamp_length_max(tuning.run_speed);
+            }
+        } else if pressed && memory.dashes_used < tuning.dashes {
+            let dashes_used = memory.dashes_used + 1;
+            *memory = Memory {
+                dash: tuning.dash_ticks,
+                dashes_used,
+                jumping: false,
+                climbing: false,
+                ..*memory
+            };
+            *speed = stick.normalize_or(Vec2::X * self.state.pad.facing()) * tuning.dash_speed;
+            self.state.drift = 0.0;
+            self.report.events.push(Event::Dashed { character: self.id });
+        }
+    }
+
+    /// Spends a waiting press on the first that applies: a drop, the floor, a wall, the air.
+    #[inline(never)]
+    fn jump(
+        &mut self,
+        tuning: &Tuning,
+        stick: Vec2,
+        may_jump: bool,
+        fresh: bool,
+        speed: &mut Vec2,
+    ) {
+        if stick.y < -LEAN && self.drop_through() {
+            self.state.memory.buffer = 0;
+            speed.y = self.state.velocity.dot(self.profile.gait.up.as_vec2());
+            return;
+        }
+        let mut steering_lock = 0;
+        if may_jump {
+            // Nothing more to spend.
+        } else if let Some(away) =
+            tuning.wall_reach.and_then(|reach| self.away_from_wall(reach, stick.x))
+        {
+            (speed.x, self.state.drift) = (away * tuning.wall_jump_speed, 0.0);
+            steering_lock = tuning.wall_lock;
+        } else if fresh && self.state.memory.air_jumps_used < tuning.air_jumps {
+            self.state.memory.air_jumps_used += 1;
+        } else {
+            return;
+        }
+        let memory = &mut self.state.memory;
+        *memory = Memory {
+            coyote: 0,
+            buffer: 0,
+            dash: 0,
+            steering_lock,
+            jumping: true,
+            climbing: false,
+            ..*memory
+        };
+        speed.y = tuning.jump_speed;
+        self.report.events.push(Event::Jumped { character: self.id });
+    }
+
+    /// −1 or 1, if there is a wall within reach. The one that the stick leans to is tried first.
+    fn away_from_wall(&self, reach: f64, lean: f32) -> Option<f32> {
+        let (at, right) = (self.state.position, self.profile.gait.right);
+        let probe = self.profile.probe(at);
+        let first = if lean == 0.0 { self.state.pad.facing() } else { lean.signum() };
+        [-first, first].into_iter().find(|&away| {
+            let outward = right * f64::from(away);
+            let wall = self.scene.sweep(&probe, at, outward * -(reach + probe.slop)).first;
+            wall.is_some_and(|wall| wall.touch.normal.dot(outward) > WALL_LEVELNESS)
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! What one character moves among: the terrain, and the characters that block it.
+
+use super::body::Character;
+use crate::geometry::{Bounds, Corridor};
+use crate::handle::{CharacterId, Collider, Handles, Id};
+use crate::spatial::BoxTree;
+use crate::terrain::{Obstacles, Piece, Role, Roles, Terrain, Traits};
+use glam::DVec2;
+use smallvec::SmallVec;
+
+/// Finds characters by place: those that are not solid, then those that are.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Index([BoxTree; 2]);
+
+impl Index {
+    #[inline]
+    pub fn follow(&mut self, id: CharacterId, character: &Character) {
+        let shift = character.state.position - character.state.previous;
+        self.0[usize::from(character.profile.solid)].follow(id.slot(), character.bounds(), shift);
+    }
+
+    pub fn remove(&mut self, id: CharacterId) {
+        self.0.iter_mut().for_each(|tree| tree.remove(id.slot()));
+    }
+}
+
+/// Every character, to be read.
+#[derive(Clone, Copy)]
+pub(crate) struct Company<'a> {
+    pub(super) bodies: &'a [Character],
+    pub(super) handles: &'a Handles<CharacterId>,
+    pub(super) index: &'a Index,
+}
+
+impl<'a> Company<'a> {
+    #[inline]
+    fn piece(&self, index: usize, at: DVec2) -> Piece<'a> {
+        let collider = Collider::Character(self.handles.ids()[index]);
+        Piece::still(&self.bodies[index].profile.shape, at, collider, &Traits::PLAIN)
+    }
+
+    #[inline]
+    fn each(
+        &self,
+        only_solid: bool,
+        corridor: &mut Corridor,
+        mut visit: impl FnMut(usize, &mut Corridor),
+    ) {
+        for tree in &self.index.0[usize::from(only_solid)..] {
+            tree.visit(corridor, &mut |slot, corridor| {
+                let index = self.handles.index_of_slot(slot);
+                if corridor.swept.meets(&self.bodies[index].bounds()) {
+                    visit(index, corridor);
+                }
+            });
+        }
+    }
+}
+
+impl<'a> Obstacles<'a> for Company<'a> {
+    fn visit(
+        &self,
+        corridor: &mut Corridor,
+        mask: u32,
+        _: Roles,
+        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+    ) {
+        self.each(false, corridor, |index, corridor| {
+            let body = &self.bodies[index];
+            if body.profile.def.layers & mask != 0 {
+                visit(&self.piece(index, body.state.position), corridor);
+            }
+        });
+    }
+}
+
+/// Characters that a move has pushed, by index, and where to. They are moved once it is over, so
+/// a dry run pushes just as the real one does.
+pub(super) type Shoves = SmallVec<[(usize, DVec2); 2]>;
+
+pub(super) struct Surroundings<'a> {
+    pub terrain: &'a Terrain,
+    /// `None` while no character is solid.
+    pub company: Option<Company<'a>>,
+    /// The index of the character that is moving.
+    pub mover: usize,
+    pub shoves: Shoves,
+}
+
+impl<'a> Surroundings<'a> {
+    #[inline]
+    pub fn new(terrain: &'a Terrain, company: Option<Company<'a>>, mover: usize) -> Self {
+        Self { terrain, company, mover, shoves: Shoves::new() }
+    }
+
+    pub fn shoved_to(&self, index: usize) -> Option<DVec2> {
+        self.shoves.iter().find(|(shoved, _)| *shoved == index).map(|(_, at)| *at)
+    }
+
+    #[inline]
+    pub fn has_company_in(&self, bounds: &Bounds) -> bool {
+        let mut found = false;
+        if self.company.is_some() {
+            self.visit_company(&mut Corridor::still(*bounds), &mut |_, _| found = true);
+        }
+        found
+    }
+
+    fn visit_company(
+        &self,
+        corridor: &mut Corridor,
+        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+    ) {
+        let Some(company) = self.company else { return };
+        let ours = &company.bodies[self.mover].profile;
+        let blocks = |index: usize| {
+            let theirs = &company.bodies[index].profile;
+            index != self.mover
+                && (ours.solid || theirs.solid)
+                && ours.def.mask & theirs.def.layers != 0
+                && theirs.def.mask & ours.def.layers != 0
+        };
+        company.each(!ours.solid, corridor, |index, corridor| {
+            if blocks(index) && self.shoved_to(index).is_none() {
+                visit(&company.piece(index, company.bodies[index].state.position), corridor);
+            }
+        });
+        for &(index, at) in self.shoves.iter().filter(|(index, _)| blocks(*index)) {
+            visit(&company.piece(index, at), corridor);
+        }
+    }
+}
+
+impl<'a> Obstacles<'a> for Surroundings<'a> {
+    #[inline]
+    fn visit(
+        &self,
+        corridor: &mut Corridor,
+        mask: u32,
+        roles: Roles,
+        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+    ) {
+        self.terrain.visit(corridor, mask, roles, visit);
+        if self.company.is_some() && roles.has(Role::Solid) {
+            self.visit_company(corridor, visit);
+        }
+    }
+}

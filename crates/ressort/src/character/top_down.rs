@@ -1,0 +1,77 @@
+//! The top-down controller.
+
+use super::body::State;
+use crate::error::{Check, Result};
+use glam::{DVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+/// Walks wherever the input points, no faster on a diagonal, and slides along walls.
+///
+/// What is left out is worked out from the character's size, so it suits any units.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TopDown {
+    /// Its top speed. By default, 6 times its size a second.
+    pub speed: Option<f32>,
+    /// How quickly it changes velocity. By default, at once.
+    pub acceleration: Option<f32>,
+    /// Rounds the input to the nearest of eight directions, at full speed.
+    pub eight_way: bool,
+    /// Walking at a door frame, it is eased through if it misses by no more than this. By default,
+    /// half its size.
+    pub corner_ease: Option<f32>,
+}
+
+#[derive(Debug)]
+pub(super) struct Tuning {
+    speed: f32,
+    acceleration: Option<f32>,
+    eight_way: bool,
+    pub ease: f64,
+}
+
+/// A stick that leans less than this is at rest, for eight-way walking.
+const DEAD_ZONE: f32 = 0.2;
+/// The sine of 22.5°, where one of eight directions gives way to the next.
+const OCTANT: f32 = 0.382_683_43;
+
+impl TopDown {
+    pub(super) fn validate(&self) -> Result<()> {
+        let check = Check("top-down controller");
+        check.not_negative("speed", self.speed.unwrap_or(0.0))?;
+        check.positive("acceleration", self.acceleration.unwrap_or(1.0))?;
+        check.not_negative("corner_ease", self.corner_ease.unwrap_or(0.0))
+    }
+
+    pub(super) fn tune(&self, size: Vec2) -> Tuning {
+        Tuning {
+            speed: self.speed.unwrap_or(6.0 * size.max_element()),
+            acceleration: self.acceleration,
+            eight_way: self.eight_way,
+            ease: self.corner_ease.unwrap_or(size.min_element() / 2.0).into(),
+        }
+    }
+}
+
+impl Tuning {
+    /// Sets the velocity, and gives this tick's move.
+    #[inline]
+    pub fn walk(&self, state: &mut State, dt: f32) -> DVec2 {
+        let mut stick = state.pad.take().stick;
+        if self.eight_way {
+            let lean = stick.length();
+            let counts = stick.abs().cmpgt(Vec2::splat(lean * OCTANT));
+            stick = if lean < DEAD_ZONE {
+                Vec2::ZERO
+            } else {
+                Vec2::select(counts, stick.signum(), Vec2::ZERO)
+            };
+        }
+        let wanted = stick.clamp_length_max(1.0) * self.speed;
+        state.velocity = match self.acceleration {
+            Some(acceleration) => state.velocity.move_towards(wanted, acceleration * dt),
+            None => wanted,
+        };
+        (state.velocity * dt).as_dvec2()
+    }
+}

@@ -1,0 +1,129 @@
+//! The draw list: all that a painter needs to show a world, as plain shapes in bulk.
+
+use crate::geometry::{Rect, Shape};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// Red, green, blue and alpha, in sRGB. Files write it `"#rrggbb"` or `"#rrggbbaa"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    /// The night blue behind everything.
+    pub const BACKGROUND: Self = Self::hex(0x0f1533ff);
+    /// Solid tiles and solids.
+    pub const SOLID: Self = Self::hex(0x3fa65bff);
+    /// One-way tiles and solids.
+    pub const ONE_WAY: Self = Self::hex(0x9bd77aff);
+    /// Solids that move.
+    pub const MOVING: Self = Self::hex(0x56b8c9ff);
+    /// Ladders.
+    pub const LADDER: Self = Self::hex(0xc8955aff);
+    /// Zones.
+    pub const ZONE: Self = Self::hex(0xb07cf066);
+    /// Characters.
+    pub const CHARACTER: Self = Self::hex(0xffd93bff);
+    /// Characters that can be pushed.
+    pub const CRATE: Self = Self::hex(0xe08a3cff);
+    /// Particles.
+    pub const PARTICLE: Self = Self::hex(0x8fd3ffff);
+
+    /// A colour from `0xrrggbbaa`.
+    pub const fn hex(rgba: u32) -> Self {
+        Self(rgba.to_be_bytes())
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').filter(|d| d.bytes().all(|b| b.is_ascii_hexdigit()));
+        match digits.map(|digits| (digits.len(), u32::from_str_radix(digits, 16))) {
+            Some((6, Ok(rgb))) => Ok(Self::hex(rgb << 8 | 0xff)),
+            Some((8, Ok(rgba))) => Ok(Self::hex(rgba)),
+            _ => Err(format!("{text:?} is not a colour; write \"#rrggbb\" or \"#rrggbbaa\"")),
+        }
+    }
+}
+
+impl From<Color> for String {
+    fn from(color: Color) -> Self {
+        format!("#{:08x}", u32::from_be_bytes(color.0))
+    }
+}
+
+/// Everything to paint, in world units. Paint the [`layers`](Self::layers) in order.
+///
+/// Keep one list and hand it to [`World::draw`](crate::World::draw) every frame; it then
+/// allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct DrawList {
+    /// Zones and ladders.
+    pub back: DrawLayer,
+    /// Tiles and solids.
+    pub terrain: DrawLayer,
+    /// Particles.
+    pub particles: DrawLayer,
+    /// Characters.
+    pub characters: DrawLayer,
+    /// Left empty by the world, for the caller's own marks.
+    pub overlay: DrawLayer,
+}
+
+impl DrawList {
+    /// The layers from back to front.
+    pub fn layers(&self) -> [&DrawLayer; 5] {
+        [&self.back, &self.terrain, &self.particles, &self.characters, &self.overlay]
+    }
+
+    /// Empties the list and keeps its memory.
+    pub fn clear(&mut self) {
+        let Self { back, terrain, particles, characters, overlay } = self;
+        for layer in [back, terrain, particles, characters, overlay] {
+            layer.boxes.clear();
+            layer.polygons.clear();
+            layer.points.clear();
+            layer.discs.clear();
+            layer.lines.clear();
+            layer.arrows.clear();
+        }
+    }
+}
+
+/// Shapes that may be painted in any order.
+#[derive(Clone, Debug, Default)]
+pub struct DrawLayer {
+    /// Filled boxes.
+    pub boxes: Vec<(Rect, Color)>,
+    /// Filled polygons, which may be concave, as ranges of [`points`](Self::points).
+    pub polygons: Vec<(Range<usize>, Color)>,
+    /// The corners of the polygons.
+    pub points: Vec<Vec2>,
+    /// Filled discs: centre and radius.
+    pub discs: Vec<(Vec2, f32, Color)>,
+    /// Lines, of whatever width reads well on the screen.
+    pub lines: Vec<(Vec2, Vec2, Color)>,
+    /// Arrows: tail and head.
+    pub arrows: Vec<(Vec2, Vec2, Color)>,
+}
+
+impl DrawLayer {
+    /// Adds a shape, moved by `offset`.
+    pub fn add(&mut self, shape: &Shape, offset: Vec2, color: Color) {
+        match shape {
+            Shape::Box(rect) => self.boxes.push((Rect { min: rect.min + offset, ..*rect }, color)),
+            Shape::Circle { centre, radius } => self.discs.push((*centre + offset, *radius, color)),
+            Shape::Polygon { points } => {
+                let start = self.points.len();
+                self.points.extend(points.iter().map(|&point| point + offset));
+                self.polygons.push((start..self.points.len(), color));
+            }
+            Shape::Segment { .. } | Shape::Chain { .. } => {
+                self.lines.extend(shape.edges().map(|(a, b)| (a + offset, b + offset, color)));
+            }
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! Typed, generational handles, and the table that turns them into array indices.
+//!
+//! Stores keep their objects in dense arrays. A handle names a slot, the slot names the object's
+//! place in those arrays, and the slot's generation goes up when the object is removed, so an old
+//! handle never names a new object. The list of free slots is part of the state: after a rollback
+//! the same calls give the same handles.
+
+use crate::error::{Error, Result};
+use glam::IVec2;
+use serde::Serialize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// Which world made a handle. It differs from run to run, so comparisons and hashes ignore it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Maker(u32);
+
+impl PartialEq for Maker {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+impl Eq for Maker {}
+impl PartialOrd for Maker {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+impl Ord for Maker {
+    fn cmp(&self, _: &Self) -> std::cmp::Ordering {
+        std::cmp::Ordering::Equal
+    }
+}
+impl std::hash::Hash for Maker {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
+/// The makers whose handles a world takes: itself, and the worlds it has restored a snapshot of.
+#[derive(Clone, Debug)]
+pub(crate) struct Lineage {
+    own: u32,
+    adopted: Vec<u32>,
+}
+
+impl Lineage {
+    pub fn new() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self { own: NEXT.fetch_add(1, Ordering::Relaxed), adopted: Vec::new() }
+    }
+
+    pub fn maker(&self) -> Maker {
+        Maker(self.own)
+    }
+
+    pub fn adopt(&mut self, other: &Lineage) {
+        for &maker in other.adopted.iter().chain([&other.own]) {
+            if !self.knows(maker) {
+                self.adopted.push(maker);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn check<I: Id>(&self, id: I) -> Result<I> {
+        if self.knows(id.key().maker.0) { Ok(id) } else { Err(Error::Foreign { object: I::NAME }) }
+    }
+
+    #[inline]
+    fn knows(&self, maker: u32) -> bool {
+        maker == self.own || self.adopted.contains(&maker)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub(crate) struct Key {
+    slot: u32,
+    generation: u32,
+    #[serde(skip)]
+    maker: Maker,
+}
+
+pub(crate) trait Id: Copy {
+    const NAME: &'static str;
+    fn from_key(key: Key) -> Self;
+    fn key(self) -> Key;
+
+    /// A small number that no other living object of this kind has.
+    fn slot(self) -> u32 {
+        self.key().slot
+    }
+}
+
+macro_rules! handles {
+    ($($id:ident $variant:ident $name:literal),*) => {$(
+        #[doc = concat!("Names a ", $name, " of one world. It goes stale when that is removed.")]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+        pub struct $id(Key);
+
+        impl Id for $id {
+            const NAME: &'static str = $name;
+            fn from_key(key: Key) -> Self {
+                Self(key)
+            }
+            fn key(self) -> Key {
+                self.0
+            }
+        }
+
+        impl $id {
+            /// The handle as a number, the same in every run that makes the same calls.
+            pub fn to_bits(self) -> u64 {
+                u64::from(self.0.generation) << 32 | u64::from(self.0.slot)
+            }
+        }
+
+        impl From<$id> for Handle {
+            fn from(id: $id) -> Self {
+                Self::$variant(id)
+            }
+        }
+
+        impl std::fmt::Debug for $id {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{}({}v{})", stringify!($id), self.0.slot, self.0.generation)
+            }
+        }
+    )*};
+}
+
+handles!(
+    TileMapId TileMap "tile map", SolidId Solid "solid", ZoneId Zone "zone",
+    CharacterId Character "character", ParticleId Particle "particle"
+);
+
+/// Something that can be hit, stood on or entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub enum Collider {
+    /// One cell of a tile map.
+    Cell {
+        /// The map.
+        map: TileMapId,
+        /// The cell's column and row.
+        cell: IVec2,
+    },
+    /// A solid.
+    Solid(SolidId),
+    /// A character.
+    Character(CharacterId),
+    /// A zone. Only queries that ask for zones report one.
+    Zone(ZoneId),
+    /// A side of the world's [`Room`](crate::Room).
+    RoomEdge,
+}
+
+impl Collider {
+    /// The column and row, if this is a cell.
+    pub fn cell(self) -> Option<IVec2> {
+        if let Self::Cell { cell, .. } = self { Some(cell) } else { None }
+    }
+
+    /// Settles ties, so that no result depends on the order in which things were found.
+    pub(crate) fn rank(self) -> (u8, u32, i32, i32) {
+        match self {
+            Self::Cell { map, cell } => (0, map.slot(), cell.y, cell.x),
+            Self::Solid(id) => (1, id.slot(), 0, 0),
+            Self::Character(id) => (2, id.slot(), 0, 0),
+            Self::Zone(id) => (3, id.slot(), 0, 0),
+            Self::RoomEdge => (4, 0, 0, 0),
+        }
+    }
+}
+
+/// Anything that the world moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[non_exhaustive]
+pub enum Body {
+    /// A character.
+    Character(CharacterId),
+    /// A particle.
+    Particle(ParticleId),
+}
+
+impl From<CharacterId> for Body {
+    fn from(id: CharacterId) -> Self {
+        Self::Character(id)
+    }
+}
+
+impl From<ParticleId> for Body {
+    fn from(id: ParticleId) -> Self {
+        Self::Particle(id)
+    }
+}
+
+/// A handle of any kind. Each kind converts to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Handle {
+    TileMap(TileMapId),
+    Solid(SolidId),
+    Zone(ZoneId),
+    Character(CharacterId),
+    Particle(ParticleId),
+}
+
+impl From<Body> for Handle {
+    fn from(body: Body) -> Self {
+        match body {
+            Body::Character(id) => id.into(),
+            Body::Particle(id) => id.into(),
+        }
+    }
+}
+
+/// The handles of one store. Snapshots share it until something is added or removed.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Handles<I>(Arc<Table<I>>);
+
+#[derive(Clone, Debug, Serialize)]
+struct Table<I> {
+    slots: Vec<Slot>,
+    free: Vec<u32>,
+    ids: Vec<I>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Slot {
+    generation: u32,
+    index: u32,
+}
+
+impl<I> Default for Handles<I> {
+    fn default() -> Self {
+        Self(Arc::new(Table { slots: Vec::new(), free: Vec::new(), ids: Vec::new() }))
+    }
+}
+
+impl<I: Id> Handles<I> {
+    /// The handle for an object that the store is about to push onto its arrays.
+    pub fn insert(&mut self, maker: Maker) -> I {
+        let table = Arc::make_mut(&mut self.0);
+        let slot = table.free.pop().unwrap_or_else(|| {
+            table.slots.push(Slot { generation: 0, index: 0 });
+            table.slots.len() as u32 - 1
+        });
+        let entry = &mut table.slots[slot as usize];
+        entry.index = table.ids.len() as u32;
+        let id = I::from_key(Key { slot, generation: entry.generation, maker });
+        table.ids.push(id);
+        id
+    }
+
+    /// Forgets the handle, and gives the index that the store must `swap_remove`.
+    pub fn remove(&mut self, id: I) -> Result<usize> {
+        let index = self.index(id)?;
+        let table = Arc::make_mut(&mut self.0);
+        table.ids.swap_remove(index);
+        if let Some(moved) = table.ids.get(index) {
+            table.slots[moved.slot() as usize].index = index as u32;
+        }
+        let slot = &mut table.slots[id.slot() as usize];
+        *slot = Slot { generation: slot.generation.wrapping_add(1), index: u32::MAX };
+        table.free.push(id.slot());
+        Ok(index)
+    }
+
+    #[inline]
+    pub fn index(&self, id: I) -> Result<usize> {
+        match self.0.slots.get(id.slot() as usize) {
+            Some(slot) if slot.generation == id.key().generation && slot.index != u32::MAX => {
+                Ok(slot.index as usize)
+            }
+            _ => Err(Error::Removed { object: I::NAME }),
+        }
+    }
+
+    /// The index of the living object in this slot.
+    #[inline]
+    pub fn index_of_slot(&self, slot: u32) -> usize {
+        self.0.slots[slot as usize].index as usize
+    }
+
+    /// Every handle, in the order of the store's arrays.
+    #[inline]
+    pub fn ids(&self) -> &[I] {
+        &self.0.ids
+    }
+}

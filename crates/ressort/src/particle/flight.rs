@@ -1,0 +1,159 @@
+//! Free flight under gravity and drag, for sixteen particles at once.
+//!
+//! Flight is solved exactly, so a path is the same at any tick rate. Each particle also knows how
+//! far it is sure to be from all terrain; only one that has used up that room is looked at alone.
+
+use fearless_simd::{f32x16, prelude::*};
+use glam::Vec2;
+
+pub(super) const LANES: usize = 16;
+/// Drag would take a speed down into denormal numbers, which some processors are slow on.
+const LEAST_SPEED: f32 = 1e-20;
+
+/// The exact solution over some time: `v' = keep·v + reach·g` and `x' = x + reach·v + fall·g`.
+#[derive(Clone, Copy)]
+pub(super) struct Arc {
+    pub keep: f64,
+    pub reach: f64,
+    pub fall: f64,
+}
+
+impl Arc {
+    #[inline]
+    pub fn over(seconds: f64, drag: f32) -> Self {
+        let (drag, decay) = (f64::from(drag), f64::from(drag) * seconds);
+        if decay < 1e-7 {
+            return Self { keep: 1.0, reach: seconds, fall: 0.5 * seconds * seconds };
+        }
+        let lost = -libm::expm1(-decay);
+        Self { keep: 1.0 - lost, reach: lost / drag, fall: (seconds - lost / drag) / drag }
+    }
+}
+
+/// One number for each particle of a block.
+type Lanes = [f32; LANES];
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Block {
+    position: [Lanes; 2],
+    previous: [Lanes; 2],
+    velocity: [Lanes; 2],
+    pub radius: Lanes,
+    /// The [`Arc`] of a tick. `pull` is the gravity scale, and zero at rest.
+    keep: Lanes,
+    reach: Lanes,
+    fall: Lanes,
+    pub pull: Lanes,
+    /// How far it can move along either axis and touch nothing. It never changes a result.
+    pub room: Lanes,
+}
+
+/// The part of the world in which no particle may trust its room.
+#[derive(Clone, Copy)]
+pub(super) struct Unsettled {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+/// The particles of a block that need a closer look, as bits, and the velocities they set out with.
+pub(super) struct Doubtful {
+    pub lanes: u32,
+    velocity: [Lanes; 2],
+}
+
+#[inline]
+fn read(pair: &[Lanes; 2], lane: usize) -> Vec2 {
+    Vec2::new(pair[0][lane % LANES], pair[1][lane % LANES])
+}
+
+#[inline]
+fn write(pair: &mut [Lanes; 2], lane: usize, value: Vec2) {
+    (pair[0][lane % LANES], pair[1][lane % LANES]) = (value.x, value.y);
+}
+
+impl Doubtful {
+    pub fn velocity(&self, lane: usize) -> Vec2 {
+        read(&self.velocity, lane)
+    }
+}
+
+impl Block {
+    #[inline]
+    pub fn position(&self, lane: usize) -> Vec2 {
+        read(&self.position, lane)
+    }
+
+    #[inline]
+    pub fn previous(&self, lane: usize) -> Vec2 {
+        read(&self.previous, lane)
+    }
+
+    #[inline]
+    pub fn velocity(&self, lane: usize) -> Vec2 {
+        read(&self.velocity, lane)
+    }
+
+    #[inline]
+    pub fn set_motion(&mut self, lane: usize, position: Vec2, velocity: Vec2) {
+        write(&mut self.position, lane, position);
+        write(&mut self.velocity, lane, velocity);
+    }
+
+    pub fn set_previous(&mut self, lane: usize, previous: Vec2) {
+        write(&mut self.previous, lane, previous);
+    }
+
+    pub fn set_arc(&mut self, lane: usize, arc: Arc) {
+        (self.keep[lane], self.reach[lane], self.fall[lane]) =
+            (arc.keep as f32, arc.reach as f32, arc.fall as f32);
+    }
+
+    /// Copies one particle from another block.
+    pub fn copy_lane(&mut self, lane: usize, mut from: Block, from_lane: usize) {
+        for (ours, theirs) in self.columns().into_iter().zip(from.columns()) {
+            ours[lane] = theirs[from_lane];
+        }
+    }
+
+    fn columns(&mut self) -> [&mut Lanes; 12] {
+        let Self {
+            position: [a, b],
+            previous: [c, d],
+            velocity: [e, f],
+            radius,
+            keep,
+            reach,
+            fall,
+            pull,
+            room,
+        } = self;
+        [a, b, c, d, e, f, radius, keep, reach, fall, pull, room]
+    }
+
+    /// One tick of flight for every lane.
+    #[inline(always)]
+    pub fn fly<S: Simd>(&mut self, simd: S, gravity: Vec2, unsettled: Unsettled) -> Doubtful {
+        let splat = |value| f32x16::splat(simd, value);
+        let load = |lanes: &Lanes| f32x16::load_array_ref(simd, lanes);
+        let (keep, reach, fall) = (load(&self.keep), load(&self.reach), load(&self.fall));
+        let (pull, room) = (load(&self.pull), load(&self.room));
+        let trusted = (room + load(&self.radius)) * splat(1.001);
+        let (velocity, mut travel, mut near) = (self.velocity, splat(0.0), u64::MAX);
+        for axis in 0..2 {
+            let (x, v, g) =
+                (load(&self.position[axis]), load(&velocity[axis]), pull * splat(gravity[axis]));
+            let (next_x, next_v) = (x + (reach * v + fall * g), keep * v + reach * g);
+            x.store_array(&mut self.previous[axis]);
+            next_x.store_array(&mut self.position[axis]);
+            let still = next_v.abs().simd_lt(splat(LEAST_SPEED));
+            still.select(splat(0.0), next_v).store_array(&mut self.velocity[axis]);
+            travel = travel.max((next_x - x).abs());
+            let after = (x + trusted).simd_ge(splat(unsettled.min[axis]));
+            near &= (after & (x - trusted).simd_le(splat(unsettled.max[axis]))).to_bitmask();
+        }
+        let room = room - travel;
+        room.store_array(&mut self.room);
+        Doubtful { lanes: (room.simd_lt(splat(0.0)).to_bitmask() | near) as u32, velocity }
+    }
+}

@@ -1,0 +1,233 @@
+//! Sparse storage for the cells of a map.
+//!
+//! Cells lie in chunks of 32×32, and chunks in pages of 32×32. Only those in use exist, and
+//! snapshots share them until they are edited.
+//!
+//! Searches seldom need a cell's value, only whether it blocks. So a chunk also holds *windows*:
+//! 8×8 bits in a word, starting at every fourth row and column. As the windows overlap, any 5×5
+//! cells lie inside one of them, and a body's whole neighbourhood costs a single lookup.
+
+use glam::{IVec2, UVec2};
+use std::sync::Arc;
+
+const CHUNK: i32 = 32;
+const PAGE: i32 = 32;
+const STRIDE: i32 = 4;
+/// Stored coordinates are shifted by this, to make room for the windows that hang over the least
+/// edges.
+const SHIFT: i32 = STRIDE;
+
+/// Which of a window's four words a cell sets a bit in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Plane {
+    /// A whole cell, solid, with a plain surface.
+    Block,
+    /// The same, one-way.
+    Ledge,
+    /// Anything else that a body can stand on.
+    Shaped,
+    /// What never blocks.
+    Open,
+}
+
+/// Bit `8y + x` of each word is the cell at (x, y) from the window's corner.
+pub(super) type Window = [u64; 4];
+
+/// The bits of a window from `lo` to `hi` inclusive, which are both within it.
+#[inline(always)]
+pub(super) fn patch(lo: IVec2, hi: IVec2) -> u64 {
+    columns(lo.x, hi.x) & rows(lo.y, hi.y)
+}
+
+#[inline(always)]
+pub(super) fn columns(lo: i32, hi: i32) -> u64 {
+    u64::from((0xffu8 << (lo & 7)) & (0xffu8 >> (!hi & 7))) * 0x0101_0101_0101_0101
+}
+
+#[inline(always)]
+pub(super) fn rows(lo: i32, hi: i32) -> u64 {
+    (u64::MAX << (8 * (lo & 7))) & (u64::MAX >> (8 * (!hi & 7)))
+}
+
+/// The place in its window of the lowest bit that is set.
+#[inline(always)]
+pub(super) fn first_of(bits: u64) -> IVec2 {
+    let bit = bits.trailing_zeros() as i32;
+    IVec2::new(bit & 7, bit >> 3)
+}
+
+/// The corner of the window in whose first quarter this cell lies.
+#[inline(always)]
+pub(super) fn corner_of(cell: IVec2) -> IVec2 {
+    cell & !(STRIDE - 1)
+}
+
+/// A cell's index in its map's palette, and its plane. Index 0 is in none.
+pub(super) type Content = (u16, Plane);
+
+#[derive(Clone, Debug)]
+struct Chunk {
+    windows: [Window; 64],
+    indices: [u16; 1024],
+}
+
+type Page = [Option<Arc<Chunk>>; 1024];
+
+#[derive(Clone, Debug)]
+pub(super) struct Cells {
+    pages: Vec<Option<Arc<Page>>>,
+    extent: UVec2,
+}
+
+impl Chunk {
+    const EMPTY: Self = Self { windows: [[0; 4]; 64], indices: [0; 1024] };
+
+    /// Writes a cell of this chunk, or of the strip beyond it that its last windows see.
+    #[inline]
+    fn put(&mut self, at: IVec2, (index, plane): Content) {
+        if at.max_element() < CHUNK {
+            self.indices[(at.y * CHUNK + at.x) as usize] = index;
+        }
+        let last = at / STRIDE;
+        for y in (last.y - 1).max(0)..=last.y.min(7) {
+            for x in (last.x - 1).max(0)..=last.x.min(7) {
+                let bit = 1 << (8 * (at.y - y * STRIDE) + at.x - x * STRIDE);
+                let window = &mut self.windows[(8 * y + x) as usize];
+                *window = window.map(|word| word & !bit);
+                window[plane as usize] |= if index == 0 { 0 } else { bit };
+            }
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.windows.iter().all(|window| *window == [0; 4])
+    }
+}
+
+impl Cells {
+    pub fn new(size: UVec2) -> Self {
+        let extent = (size + SHIFT as u32).map(|side| side.div_ceil((CHUNK * PAGE) as u32));
+        Self { pages: vec![None; extent.element_product() as usize], extent }
+    }
+
+    /// Fills a new store from a function of every cell.
+    pub fn fill(&mut self, size: IVec2, content: impl Fn(IVec2) -> Content) {
+        let last = (size - 1 + SHIFT) / CHUNK;
+        for place in area(IVec2::ZERO, last) {
+            let (corner, mut chunk) = (place * CHUNK - SHIFT, Chunk::EMPTY);
+            for cell in area(corner.max(IVec2::ZERO), (corner + CHUNK + STRIDE).min(size) - 1) {
+                let content = content(cell);
+                if content.0 != 0 {
+                    chunk.put(cell - corner, content);
+                }
+            }
+            if !chunk.is_empty() {
+                *self.slot(place) = Some(chunk.into());
+            }
+        }
+    }
+
+    /// Writes a cell that is on the map.
+    pub fn set(&mut self, cell: IVec2, content: Content) {
+        let stored = cell + SHIFT;
+        for place in area((stored - STRIDE) / CHUNK, stored / CHUNK) {
+            let slot = self.slot(place);
+            let chunk = Arc::make_mut(slot.get_or_insert_with(|| Chunk::EMPTY.into()));
+            chunk.put(stored - place * CHUNK, content);
+            if content.0 == 0 && chunk.is_empty() {
+                *slot = None;
+            }
+        }
+    }
+
+    fn slot(&mut self, chunk: IVec2) -> &mut Option<Arc<Chunk>> {
+        let (page, within) = ((chunk / PAGE).as_uvec2(), chunk % PAGE);
+        let page = &mut self.pages[(page.y * self.extent.x + page.x) as usize];
+        let page = Arc::make_mut(page.get_or_insert_with(|| Arc::new([const { None }; 1024])));
+        &mut page[(within.y * PAGE + within.x) as usize]
+    }
+
+    #[inline(always)]
+    fn page(&self, stored: UVec2) -> Option<&Page> {
+        let page = stored / (CHUNK * PAGE) as u32;
+        if page.x >= self.extent.x {
+            return None;
+        }
+        self.pages.get(page.y as usize * self.extent.x as usize + page.x as usize)?.as_deref()
+    }
+
+    /// The chunk that holds any cell, on the map or off it, and the cell's place in it.
+    #[inline(always)]
+    fn chunk(&self, cell: IVec2) -> Option<(&Chunk, UVec2)> {
+        let stored = cell.wrapping_add(IVec2::splat(SHIFT)).as_uvec2();
+        let within = stored / CHUNK as u32 % PAGE as u32;
+        let chunk = self.page(stored)?[(within.y * PAGE as u32 + within.x) as usize].as_deref()?;
+        Some((chunk, stored % CHUNK as u32))
+    }
+
+    #[inline]
+    pub fn index(&self, cell: IVec2) -> u16 {
+        self.chunk(cell)
+            .map_or(0, |(chunk, at)| chunk.indices[(at.y * CHUNK as u32 + at.x) as usize])
+    }
+
+    /// The window at [`corner_of`] this cell.
+    #[inline(always)]
+    pub fn window(&self, cell: IVec2) -> &Window {
+        self.chunk(cell).map_or(&[0; 4], |(chunk, at)| {
+            let at = at / STRIDE as u32;
+            &chunk.windows[(8 * at.y + at.x) as usize]
+        })
+    }
+
+    /// Visits the cells from `lo` to `hi`, both on the map, whose bits `choose` keeps.
+    #[inline]
+    pub fn each(
+        &self,
+        lo: IVec2,
+        hi: IVec2,
+        choose: impl Fn(&Window) -> u64,
+        mut visit: impl FnMut(IVec2),
+    ) {
+        let mut scan = |lo: IVec2, hi: IVec2| {
+            let first = corner_of(lo);
+            for corner in area(IVec2::ZERO, (hi - first) >> 3).map(|step| first + step * 8) {
+                let wanted =
+                    patch((lo - corner).max(IVec2::ZERO), (hi - corner).min(IVec2::splat(7)));
+                let mut bits = choose(self.window(corner)) & wanted;
+                while bits != 0 {
+                    visit(corner + first_of(bits));
+                    bits &= bits - 1;
+                }
+            }
+        };
+        if (hi - lo).max_element() < CHUNK {
+            return scan(lo, hi);
+        }
+        for (lo, hi) in tiling(lo, hi, CHUNK * PAGE) {
+            if self.page((lo + SHIFT).as_uvec2()).is_some() {
+                let chunks = tiling(lo, hi, CHUNK).filter(|&(lo, _)| self.chunk(lo).is_some());
+                chunks.for_each(|(lo, hi)| scan(lo, hi));
+            }
+        }
+    }
+}
+
+/// The points from `lo` to `hi` inclusive, row by row.
+#[inline]
+fn area(lo: IVec2, hi: IVec2) -> impl Iterator<Item = IVec2> {
+    let mut next = lo;
+    std::iter::from_fn(move || {
+        let here = Some(next).filter(|here| here.cmple(hi).all())?;
+        next = if here.x < hi.x { here + IVec2::X } else { IVec2::new(lo.x, here.y + 1) };
+        Some(here)
+    })
+}
+
+/// The range from `lo` to `hi`, cut at the borders of stored squares of this side.
+fn tiling(lo: IVec2, hi: IVec2, side: i32) -> impl Iterator<Item = (IVec2, IVec2)> {
+    area((lo + SHIFT) / side, (hi + SHIFT) / side).map(move |square| {
+        let corner = square * side - SHIFT;
+        (corner.max(lo), (corner + side - 1).min(hi))
+    })
+}

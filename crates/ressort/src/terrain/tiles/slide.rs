@@ -1,0 +1,239 @@
+//! A box sliding among plain tiles, worked out on the bits of one window.
+//!
+//! The box's leading edges cross grid lines in time order. At each crossing the cells newly
+//! covered are tested at once with a mask, and if any is set that axis stops, flush, while the
+//! other goes on. This is the general slide's answer for this case, many times sooner.
+
+use super::cells::{Plane, columns, corner_of, first_of, patch, rows};
+use super::map::{TileMap, floor_each};
+use crate::geometry::Bounds;
+use crate::handle::Collider;
+use crate::scalar::{Bounded, floor};
+use glam::{DVec2, IVec2};
+
+/// The plain tiles of one map that a move can reach.
+pub(crate) struct Neighbourhood<'a> {
+    map: &'a TileMap,
+    corner: IVec2,
+    blocks: u64,
+    ledges: u64,
+}
+
+/// The outcome of a slide.
+pub(crate) struct BlockSlide {
+    start: DVec2,
+    pub end: DVec2,
+    /// For each axis, the cells that stopped it; none if it went all the way.
+    stops: [u64; 2],
+    /// When it stopped, as a share of the move.
+    pub times: DVec2,
+    /// The cells that the box is still against, across y, at its end.
+    resting_on: u64,
+}
+
+impl BlockSlide {
+    #[inline]
+    pub fn stopped(&self, axis: usize) -> bool {
+        self.stops[axis] != 0
+    }
+}
+
+impl TileMap {
+    /// `None` if `bounds` is too large for a window, or a tile that is not plain is near.
+    #[inline(always)]
+    pub(super) fn neighbourhood(&self, bounds: &Bounds, mask: u32) -> Option<Neighbourhood<'_>> {
+        let lo = (bounds.min - self.origin) * self.per_unit;
+        let hi = (bounds.max - self.origin) * self.per_unit;
+        if self.layers & mask == 0
+            || !(hi.cmpge(DVec2::ZERO) & lo.cmple(self.size.as_dvec2())).all()
+        {
+            return Some(Neighbourhood { map: self, corner: IVec2::ZERO, blocks: 0, ledges: 0 });
+        }
+        if !(hi - lo).cmplt(DVec2::splat(8.0)).all() {
+            return None;
+        }
+        let (lo, hi) = (floor_each(lo), floor_each(hi));
+        let (corner, window) = (corner_of(lo), self.cells.window(lo));
+        let reached = patch(lo - corner, hi - corner);
+        let word = |plane: Plane| window[plane as usize] & reached;
+        let (blocks, ledges) = (word(Plane::Block), word(Plane::Ledge));
+        ((hi - corner).max_element() < 8 && word(Plane::Shaped) == 0).then_some(Neighbourhood {
+            map: self,
+            corner,
+            blocks,
+            ledges,
+        })
+    }
+}
+
+/// The box along one axis, in cells from the window's corner, shrunk by the slop.
+#[derive(Clone, Copy)]
+struct Lane {
+    delta: f64,
+    step: i32,
+    /// The last line of cells that the leading edge has been let into.
+    lead: i32,
+    trail: f64,
+    /// How far the leading edge is from the next line, and how near counts as touching.
+    gap: f64,
+    slop: f64,
+    /// The share of the move for which it moves.
+    until: f64,
+    stop: u64,
+}
+
+impl Lane {
+    #[inline(always)]
+    fn new(lo: f64, hi: f64, (first, last): (i32, i32), delta: f64, slop: f64) -> Self {
+        let forward = delta > 0.0;
+        let pick = |a, b| std::hint::select_unpredictable(forward, a, b);
+        let gaps = [lo - f64::from(first), f64::from(last + 1) - hi];
+        let (gap, trail) = (gaps[usize::from(forward)], [hi, lo][usize::from(forward)]);
+        Self {
+            delta,
+            step: pick(1, -1),
+            lead: pick(last, first),
+            trail,
+            gap,
+            slop,
+            until: 1.0,
+            stop: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn reaches_line(&self) -> bool {
+        (self.gap - self.slop <= self.delta.abs()) & (self.delta != 0.0) & (self.stop == 0)
+    }
+
+    /// The first and last lines of cells covered at this share of the move.
+    #[inline(always)]
+    fn cover(&self, time: f64) -> (i32, i32) {
+        let trail = floor(self.trail + self.delta * time.at_most(self.until));
+        (trail.min(self.lead), trail.max(self.lead))
+    }
+
+    /// Enters the next line, unless these cells of it are in the way.
+    #[inline(always)]
+    fn cross(&mut self, in_the_way: u64) {
+        if in_the_way == 0 {
+            self.lead += self.step;
+            self.gap += 1.0;
+        } else {
+            self.stop = in_the_way;
+            self.until = ((self.gap - self.slop) / self.delta.abs()).at_least(0.0);
+        }
+    }
+}
+
+impl Neighbourhood<'_> {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.blocks | self.ledges == 0
+    }
+
+    pub fn cell_size(&self) -> DVec2 {
+        self.map.tile_size
+    }
+
+    /// Slides a box from `centre` by `delta`. `None` if it starts inside a block.
+    #[inline(always)]
+    pub fn slide(
+        &self,
+        centre: DVec2,
+        half: DVec2,
+        delta: DVec2,
+        slop: f64,
+        ledges_hold: bool,
+    ) -> Option<BlockSlide> {
+        let mut slide = BlockSlide {
+            start: centre,
+            end: centre + delta,
+            stops: [0; 2],
+            times: DVec2::ONE,
+            resting_on: 0,
+        };
+        if self.is_empty() {
+            return Some(slide);
+        }
+        let (per_unit, origin) = (self.map.per_unit, self.map.corner(self.corner));
+        let (middle, shrunk) = ((centre - origin) * per_unit, (half - slop) * per_unit);
+        let (lo, hi, cells, slop) =
+            (middle - shrunk, middle + shrunk, delta * per_unit, slop * per_unit);
+        let (first, last) = (floor_each(lo), floor_each(hi));
+        if self.blocks & patch(first, last) != 0 {
+            return None;
+        }
+        let mut x = Lane::new(lo.x, hi.x, (first.x, last.x), cells.x, slop.x);
+        let mut y = Lane::new(lo.y, hi.y, (first.y, last.y), cells.y, slop.y);
+        let floors = self.blocks | if ledges_hold { self.ledges } else { 0 };
+        loop {
+            let (x_reaches, y_reaches) = (x.reaches_line(), y.reaches_line());
+            // On a tie x goes first, into the free cell above a corner, and the box lands.
+            if x_reaches && (!y_reaches || x.gap * y.delta.abs() <= y.gap * x.delta.abs()) {
+                let ((from, to), line) = (y.cover(x.gap / x.delta.abs()), x.lead + x.step);
+                x.cross(self.blocks & columns(line, line) & rows(from, to));
+            } else if y_reaches {
+                let ((from, to), line) = (x.cover(y.gap / y.delta.abs()), y.lead + y.step);
+                y.cross(floors & rows(line, line) & columns(from, to));
+            } else {
+                break;
+            }
+        }
+        for (axis, lane) in [x, y].into_iter().enumerate() {
+            if lane.stop != 0 {
+                let line = f64::from(lane.lead + lane.step.max(0));
+                let surface = origin[axis] + line * self.map.tile_size[axis];
+                slide.end[axis] = surface - half[axis] * f64::from(lane.step);
+                (slide.stops[axis], slide.times[axis]) = (lane.stop, lane.until);
+            }
+        }
+        if y.stop != 0 {
+            let ((from, to), line) = (x.cover(1.0), y.lead + y.step);
+            slide.resting_on = floors & rows(line, line) & columns(from, to);
+        }
+        Some(slide)
+    }
+
+    /// Whether shifting the box by up to `reach` across `axis` might clear what stopped it there.
+    pub fn may_pass(&self, slide: &BlockSlide, axis: usize, half: DVec2, reach: f64) -> bool {
+        let (other, stops) = (1 - axis, slide.stops[axis]);
+        let lo = self.map.corner(self.corner + first_of(stops))[other];
+        let hi = self.map.corner(self.corner + first_of(1 << stops.ilog2()) + 1)[other];
+        let overlap = half[other] + (hi - slide.end[other]).at_most(slide.end[other] - lo);
+        overlap <= reach * 1.01 + (slide.end[other] - slide.start[other]).abs()
+    }
+
+    /// The cell that stopped an axis, for a box whose centre was then at `centre`, and the middle
+    /// of what they shared of it.
+    #[inline]
+    pub fn stop(
+        &self,
+        slide: &BlockSlide,
+        axis: usize,
+        centre: DVec2,
+        half: DVec2,
+    ) -> (Collider, DVec2) {
+        let cell = self.nearest(slide.stops[axis], axis, centre);
+        let (lo, hi) = (self.map.corner(cell), self.map.corner(cell + 1));
+        let point = (lo.max(centre - half) + hi.min(centre + half)) * 0.5;
+        (Collider::Cell { map: self.map.id, cell }, point)
+    }
+
+    /// The cell that the box ends against across y, if it has not slid off it.
+    #[inline(always)]
+    pub fn support(&self, slide: &BlockSlide) -> Option<Collider> {
+        let cell = || self.nearest(slide.resting_on, 1, slide.end);
+        (slide.resting_on != 0).then(|| Collider::Cell { map: self.map.id, cell: cell() })
+    }
+
+    /// Of some cells in a line across `axis`: the one opposite `centre`, or else the first.
+    #[inline(always)]
+    fn nearest(&self, cells: u64, axis: usize, centre: DVec2) -> IVec2 {
+        let other = 1 - axis;
+        let line = floor((centre[other] - self.map.origin[other]) * self.map.per_unit[other])
+            - self.corner[other];
+        let opposite = cells & if axis == 0 { rows(line, line) } else { columns(line, line) };
+        self.corner + first_of(std::hint::select_unpredictable(opposite != 0, opposite, cells))
+    }
+}

@@ -1,0 +1,193 @@
+//! Who is in which zone.
+//!
+//! Each leg of a body's path is swept against the zones near it, which gives the span of time
+//! spent in each of their parts. Spans of one zone that overlap are joined, and their ends are the
+//! events. So a zone is noticed however thin it is and however fast the body goes.
+
+use super::{Obstacles, Piece, Probe, Role, Roles, Terrain};
+use crate::event::{Event, Zone};
+use crate::geometry::Bounds;
+use crate::handle::{Body, Collider};
+use crate::report::Bend;
+use crate::scalar::Bounded;
+use glam::{DVec2, IVec2};
+use serde::Serialize;
+use smallvec::SmallVec;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Stay {
+    zone: Zone,
+    tag: i64,
+    /// The cell by which the body came in.
+    cell: Option<IVec2>,
+}
+
+type Stays = SmallVec<[Stay; 2]>;
+
+/// A stay, from one share of a leg to another. Below 0 it began earlier; above 1 it goes on.
+#[derive(Clone, Copy)]
+struct Span {
+    stay: Stay,
+    from: f64,
+    to: f64,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Occupancy(#[serde(serialize_with = "as_lists")] BTreeMap<Body, Stays>);
+
+fn as_lists<S: serde::Serializer>(map: &BTreeMap<Body, Stays>, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(map.iter().map(|(body, stays)| (body, stays.as_slice())))
+}
+
+impl Stay {
+    fn of(piece: &Piece) -> Option<Self> {
+        let tag = piece.traits.tag;
+        let zone = match piece.collider {
+            Collider::Cell { map, .. } => Zone::Tiles { map, value: tag as i32 },
+            Collider::Zone(id) => Zone::Shape(id),
+            _ => return None,
+        };
+        Some(Self { zone, tag, cell: piece.collider.cell() })
+    }
+
+    fn exit(&self, body: Body) -> Event {
+        Event::Exited { body, zone: self.zone, tag: self.tag }
+    }
+
+    /// The cell of entry has been changed, as when a coin is taken. The body then leaves, so that
+    /// the next coin that it touches is reported too.
+    fn is_spent(&self, terrain: &Terrain) -> bool {
+        let (Zone::Tiles { map, value }, Some(cell)) = (self.zone, self.cell) else { return false };
+        !terrain.maps.get(map).is_ok_and(|map| map.get(cell) == value)
+    }
+}
+
+impl Occupancy {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn zones_of(&self, body: Body) -> impl Iterator<Item = Zone> {
+        self.0.get(&body).into_iter().flatten().map(|stay| stay.zone)
+    }
+
+    /// Adds the events for a body that went from `start`, by its bends, to `end`. `bends`
+    /// are those of all bodies, sorted by body. A body that has `changed` may be listed in a zone
+    /// that is nowhere near its path.
+    #[inline]
+    pub fn track(
+        &self,
+        terrain: &Terrain,
+        (body, probe, changed): (Body, &Probe, bool),
+        (start, bends, end): (DVec2, &[Bend], DVec2),
+        events: &mut Vec<Event>,
+    ) {
+        let bends = &bends[bends.partition_point(|bend| bend.body < body)..];
+        let bends = &bends[..bends.iter().take_while(|bend| bend.body == body).count()];
+        let points = Bounds::of_points(bends.iter().map(|bend| bend.at).chain([start, end]));
+        let own = probe.shape.bounds();
+        let covered = Bounds { min: points.min + own.min, max: points.max + own.max };
+        let zones = Roles::only(Role::Zone);
+        if (changed && self.0.contains_key(&body))
+            || terrain.zones.any_near(&covered)
+            || terrain.changed.meets(&covered)
+            || terrain.maps.all().iter().any(|map| map.any_near(&covered, probe.mask, zones))
+        {
+            let mut stays = self.0.get(&body).cloned().unwrap_or_default();
+            let mut from = start;
+            for (to, jumped) in
+                bends.iter().map(|bend| (bend.at, bend.jumped)).chain([(end, false)])
+            {
+                let spans = spans(terrain, probe, if jumped { to } else { from }, to);
+                follow_leg(terrain, body, &spans, &mut stays, events);
+                from = to;
+            }
+        }
+    }
+
+    /// Records events that [`track`](Self::track) gave.
+    pub fn apply(&mut self, events: &[Event]) {
+        for event in events {
+            match *event {
+                Event::Entered { body, zone, tag, cell } => {
+                    self.0.entry(body).or_default().push(Stay { zone, tag, cell });
+                }
+                Event::Exited { body, zone, .. } => {
+                    let stays = self.0.entry(body).or_default();
+                    stays.retain(|stay| stay.zone != zone);
+                    if stays.is_empty() {
+                        self.0.remove(&body);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Takes a body out of every zone.
+    pub fn forget(&mut self, body: Body, events: &mut Vec<Event>) {
+        events.extend(self.0.remove(&body).iter().flatten().map(|stay| stay.exit(body)));
+    }
+}
+
+/// The unbroken stays in zones on a straight leg.
+fn spans(terrain: &Terrain, probe: &Probe, from: DVec2, to: DVec2) -> SmallVec<[Span; 8]> {
+    let (mut spans, delta) = (SmallVec::<[Span; 8]>::new(), to - from);
+    let mut corridor = probe.corridor(from, delta);
+    terrain.visit(&mut corridor, probe.mask, Roles::only(Role::Zone), &mut |piece, _| {
+        let entry =
+            |at, delta| Some(piece.against(probe.shape, at).sweep(delta, probe.slop)?.order);
+        if let (Some(forth), Some(back), Some(stay)) =
+            (entry(from, delta), entry(to, -delta), Stay::of(piece))
+            && forth <= 1.0
+            && back <= 1.0
+        {
+            spans.push(Span { stay, from: forth, to: 1.0 - back });
+        }
+    });
+    let place = |span: &Span| span.stay.cell.map(|cell| cell.to_array());
+    spans.sort_unstable_by(|a, b| {
+        a.stay.zone.cmp(&b.stay.zone).then(a.from.total_cmp(&b.from)).then(place(a).cmp(&place(b)))
+    });
+    spans.dedup_by(|next, kept| {
+        let joins = next.stay.zone == kept.stay.zone && next.from <= kept.to;
+        kept.to = if joins { kept.to.at_least(next.to) } else { kept.to };
+        joins
+    });
+    spans
+}
+
+fn follow_leg(
+    terrain: &Terrain,
+    body: Body,
+    spans: &[Span],
+    stays: &mut Stays,
+    out: &mut Vec<Event>,
+) {
+    stays.retain(|stay| {
+        let holds = |span: &Span| span.stay.zone == stay.zone && span.from < 0.0;
+        let goes_on = spans.iter().any(holds) && !stay.is_spent(terrain);
+        out.extend((!goes_on).then(|| stay.exit(body)));
+        goes_on
+    });
+    let mut changes = SmallVec::<[(f64, bool, Stay); 8]>::new();
+    for &Span { stay, from, to } in spans {
+        if from >= 0.0 || !stays.iter().any(|held| held.zone == stay.zone) {
+            changes.push((from, true, stay));
+        }
+        if to <= 1.0 {
+            changes.push((to.at_least(from), false, stay));
+        }
+    }
+    changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, enters, stay @ Stay { zone, tag, cell }) in changes {
+        if enters {
+            stays.push(stay);
+            out.push(Event::Entered { body, zone, tag, cell });
+        } else {
+            stays.retain(|held| held.zone != zone);
+            out.push(stay.exit(body));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The step.
+
+use super::{CHECK, State, World};
+use crate::error::Result;
+use crate::event::Event;
+use crate::geometry::Bounds;
+use crate::handle::Body;
+use crate::report::{Bend, Report};
+use crate::terrain::{Probe, Stage};
+use glam::DVec2;
+
+/// Bodies to a job, when they are tested against zones.
+const ZONE_JOB: usize = 4096;
+
+impl World {
+    /// Runs one tick, and gives its events, after any from changes made since the last.
+    pub fn step(&mut self) -> &[Event] {
+        self.steps(1)
+    }
+
+    /// Runs this many ticks, and gives their events.
+    pub fn steps(&mut self, count: u32) -> &[Event] {
+        self.clock.stepped_by_hand();
+        self.run(count)
+    }
+
+    /// Runs the ticks that fall due in a frame of this length, and gives their events. After a
+    /// stall it catches up by at most a quarter of a second.
+    pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<&[Event]> {
+        let seconds = seconds.into();
+        CHECK.not_negative("seconds", seconds as f32)?;
+        let due = self.clock.ticks_due(seconds, self.state.setting.rate);
+        Ok(self.run(due))
+    }
+
+    /// Where the present frame lies between the last two ticks, from 0 to 1. It is 1 after `step`.
+    pub fn blend(&self) -> f32 {
+        self.clock.blend()
+    }
+
+    /// The events that the last step or advance gave. Unlike its result, this leaves the world free
+    /// to be read while they are.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    fn run(&mut self, ticks: u32) -> &[Event] {
+        self.events.clear();
+        self.events.append(&mut self.reports.all.events);
+        for _ in 0..ticks {
+            self.tick();
+        }
+        &self.events
+    }
+
+    fn tick(&mut self) {
+        self.watch_zones();
+        let State { ticks, setting, terrain, characters, particles, .. } = &mut self.state;
+        let solids_moved = terrain.solids.advance(setting.dt);
+        let stage = Stage { terrain, setting };
+        characters.step(stage, solids_moved, &self.workers, &mut self.reports);
+        particles.step(stage, &self.workers, &mut self.reports);
+        *ticks += 1;
+        self.sweep_zones();
+        self.state.terrain.changed = Bounds::EMPTY;
+        self.reports.drain_by_body(&mut self.events);
+    }
+
+    /// Has paths recorded while there is a zone to enter or to leave.
+    pub(super) fn watch_zones(&mut self) {
+        self.reports.all.keeps_bends =
+            self.state.terrain.has_zones() || !self.state.occupancy.is_empty();
+    }
+
+    fn sweep_zones(&mut self) {
+        if !self.reports.all.keeps_bends {
+            return;
+        }
+        let (bends, first, state) =
+            (self.reports.take_bends(), self.reports.all.events.len(), &self.state);
+        let count = state.characters.ids().len() + state.particles.ids().len();
+        self.reports.run(&self.workers, (0..count).step_by(ZONE_JOB), |start, report| {
+            (start..count.min(start + ZONE_JOB))
+                .for_each(|body| state.sweep_zones(body, None, &bends, report));
+        });
+        self.state.occupancy.apply(&self.reports.all.events[first..]);
+        self.reports.return_bends(bends);
+    }
+
+    /// Sweeps the zones for one body that has been moved from `from` between ticks.
+    #[inline]
+    pub(super) fn sweep_zones_now(&mut self, body: usize, from: DVec2) {
+        if self.reports.all.keeps_bends {
+            let (bends, first) = (self.reports.take_bends(), self.reports.all.events.len());
+            self.state.sweep_zones(body, Some(from), &bends, &mut self.reports.all);
+            self.state.occupancy.apply(&self.reports.all.events[first..]);
+            self.reports.return_bends(bends);
+        }
+    }
+}
+
+impl State {
+    /// Bodies are numbered characters first, then particles. `bends` is sorted by body.
+    #[inline]
+    fn sweep_zones(&self, number: usize, from: Option<DVec2>, bends: &[Bend], report: &mut Report) {
+        let mut track = |body: Body, start, end, probe: &Probe| {
+            let path = (from.unwrap_or(start), bends, end);
+            // A character may have been pushed or resized out of a zone between ticks.
+            let changed = from.is_some() || matches!(body, Body::Character(_));
+            self.occupancy.track(&self.terrain, (body, probe, changed), path, &mut report.events);
+        };
+        if let Some(index) = number.checked_sub(self.characters.ids().len()) {
+            let body = self.particles.ids()[index].into();
+            self.particles
+                .at(index)
+                .track(self.setting.up, |start, end, probe| track(body, start, end, probe));
+        } else {
+            let (start, end, probe) = self.characters.all()[number].track();
+            track(self.characters.ids()[number].into(), start, end, &probe);
+        }
+    }
+}
