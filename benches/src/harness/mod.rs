@@ -56,7 +56,6 @@ pub enum Goal {
     /// This many times the speed of the fastest peer, in every variant.
     Faster(f64),
     /// The cost of an item at any size is at most this many times its cost at a smaller one.
-    #[allow(dead_code)]
     GrowthWithin(f64),
 }
 
@@ -79,6 +78,15 @@ impl Case {
     #[cfg(feature = "ours")]
     pub fn workers(&self) -> ressort::Workers {
         ressort::Workers::with_threads(self.threads).expect("the threads start")
+    }
+
+    /// An empty world on these workers, at 60 ticks a second, with gravity along y.
+    #[cfg(feature = "ours")]
+    pub fn world(&self, gravity: f32) -> ressort::World {
+        let def = ressort::WorldDef::with_gravity((0.0, gravity));
+        let mut world = ressort::World::new(def).expect("the gravity is finite");
+        world.set_workers(self.workers());
+        world
     }
 }
 
