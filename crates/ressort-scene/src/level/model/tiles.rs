@@ -196,6 +196,17 @@ impl TileGrid {
         ((point.into() - self.placement.translation) / step).floor().as_ivec2()
     }
 
+    /// The tile at a point.
+    pub fn tile_at(&self, point: impl Into<Vec2>) -> Option<Tile> {
+        self.get(self.cell_at(point))
+    }
+
+    /// The least and the greatest column and row that the file stores, with a tile or without.
+    pub(crate) fn span(&self) -> Option<(IVec2, IVec2)> {
+        let blocks = self.blocks.iter().map(|block| (block.first, block.first + block.size - 1));
+        blocks.reduce(|(least, most), (first, last)| (least.min(first), most.max(last)))
+    }
+
     /// The least and the greatest column and row that hold a tile.
     pub fn extent(&self) -> Option<(IVec2, IVec2)> {
         let cells = self.cells().map(|(cell, _)| (cell, cell));

@@ -24,6 +24,11 @@ impl Clue {
         Some(Self { mark, source: format!("{what} {}", quoted(name)), plain: words.is_plain() })
     }
 
+    fn stated(mark: Mark, what: &str, key: &str, value: &Value) -> Self {
+        let value = value.as_str().map_or_else(|| value.to_string(), quoted);
+        Self { mark, source: format!("{what} {key} = {value}"), plain: true }
+    }
+
     pub fn of_layer(layer: &Layer, format: Format) -> Option<Self> {
         if matches!(format, Format::Csv | Format::Ascii) {
             // The layer is named after the file: `cave_ladders.csv` says what it holds, but
@@ -55,7 +60,17 @@ impl Clue {
 
     pub fn of_tile(info: &TileInfo) -> Option<Self> {
         let named = Self::in_name("tile class", &info.class, Words::mark_of_thing);
-        with_properties(named, &info.properties).or_else(|| Self::of_shapes(&info.shapes))
+        let clue = with_properties(named, &info.properties);
+        // A solid tile with a coin in it is still a solid tile.
+        let is_prop = |clue: &Self| matches!(clue.mark, Mark::Actor | Mark::Decoration);
+        let says_solid = |(key, value): &(&String, &Value)| {
+            truth(value) == Some(true) && Words::of(key).mark_of_thing() == Some(Mark::Collision)
+        };
+        match info.properties.iter().find(says_solid).filter(|_| clue.as_ref().is_some_and(is_prop))
+        {
+            Some((key, value)) => Some(Self::stated(Mark::Collision, "property", key, value)),
+            None => clue.or_else(|| Self::of_shapes(&info.shapes)),
+        }
     }
 
     pub fn of_value(info: &TileInfo) -> Option<Self> {
@@ -78,10 +93,7 @@ impl Clue {
         let (mut floats, mut below_or_beside) = (None, false);
         for (key, value) in properties {
             let words = Words::of(key);
-            let clue = |mark| {
-                let value = value.as_str().map_or_else(|| value.to_string(), quoted);
-                Self { mark, source: format!("{what} {key} = {value}"), plain: true }
-            };
+            let clue = |mark| Self::stated(mark, what, key, value);
             match (truth(value), words.mark_of_thing()) {
                 (Some(false), Some(Mark::Collision)) => denial = Some(clue(Mark::Passable)),
                 (Some(false), _) if words.is_a(OPEN_KEYS) => found.push(clue(Mark::Collision)),

@@ -1,12 +1,13 @@
 //! Telling a floor seen from above, which is walked over, from ground seen from the side.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
+use super::mapping::choices;
 use super::table::{Mark, TOP_DOWN, VIEW_KEYS};
-use super::verdicts::{Case, Verdict};
+use super::verdicts::{Blocked, Case, Verdict};
 use super::words::Words;
-use crate::level::error::quoted;
-use crate::level::model::{Format, Layer, Level, Meaning, Object, Tile, View};
+use crate::level::error::{listed, quoted};
+use crate::level::model::{Format, Layer, Level, Meaning, Object, Tile, TileGrid, View};
 use crate::level::options::LevelOptions;
 
 /// Ground seen from the side seldom fills more of a room than this.
@@ -15,6 +16,8 @@ const MOST_GROUND: f32 = 0.8;
 const FULL: f32 = 0.98;
 /// Art that lies under the player and fills this much of a room is a floor.
 const LEAST_FLOOR: f32 = 0.5;
+/// A player seen from the side starts within this many cells of the ground.
+const LONGEST_DROP: i32 = 2;
 const STARTS_INSIDE: &str = "the player starts inside it";
 const FLOOR: &str = "a floor seen from above";
 
@@ -61,7 +64,11 @@ impl<'a> Survey<'a> {
         self.why_only_layer_is_floor(layer).or_else(|| {
             let unknown = self.level.spawn.is_none() && stated.is_none();
             let centres = || self.level.objects().map(Object::bounds).map(|rect| rect.centre());
-            let inside = || centres().filter(|&centre| tile_at(layer, centre).is_some()).count();
+            let inside = || {
+                centres()
+                    .filter(|&centre| layer.tiles().and_then(|grid| grid.tile_at(centre)).is_some())
+                    .count()
+            };
             if unknown && self.coverage(layer) > MOST_GROUND {
                 Some("it fills most of the level")
             } else {
@@ -83,8 +90,8 @@ impl<'a> Survey<'a> {
     /// A spawn placed by hand may dip into the ground, so the place above it must be inside too.
     fn starts_in(&self, layer: &Layer, test: impl Fn(Tile) -> bool) -> bool {
         let (Some(spawn), Some(grid)) = (self.level.spawn, layer.tiles()) else { return false };
-        let places = [spawn.centre(), spawn.centre() - Vec2::Y * grid.tile_size() * 0.5];
-        places.into_iter().all(|place| tile_at(layer, place).is_some_and(&test))
+        let places = [spawn.centre(), spawn.centre() - Vec2::Y * grid.tile_size() * 0.6];
+        places.into_iter().all(|place| grid.tile_at(place).is_some_and(&test))
     }
 
     fn coverage(&self, layer: &Layer) -> f32 {
@@ -101,12 +108,7 @@ impl<'a> Survey<'a> {
         if let Some(stated) = &self.stated_view {
             return stated.clone();
         }
-        let verdicts = || cases.iter().flat_map(Case::decided).map(|(_, verdict)| verdict);
-        let needs_gravity = |verdict: &Verdict| {
-            matches!(verdict.meaning, Meaning::OneWay | Meaning::Ladder)
-                || matches!(verdict.mark, Some(Mark::Slope | Mark::Platform))
-        };
-        if verdicts().any(needs_gravity) {
+        if needs_gravity(cases) {
             return (View::Side, "it has platforms, ladders or slopes".into());
         }
         let is_text = matches!(self.level.format, Format::Csv | Format::Ascii);
@@ -129,14 +131,68 @@ impl<'a> Survey<'a> {
         }
         let colliding = case.ids_where(|verdict| verdict.meaning != Meaning::Empty);
         let walked_over = |tile: Tile| colliding.binary_search(&tile.id()).is_err();
-        let taken: usize = colliding.iter().map(|id| grid.uses[id].count).sum();
-        let coverage = self.coverage(case.layer) * (1.0 - taken as f32 / grid.count() as f32);
-        let unnamed = case.mark().is_none_or(|mark| matches!(mark, Mark::Ground | Mark::Main));
+        if !case.mark().is_none_or(|mark| matches!(mark, Mark::Ground | Mark::Main)) {
+            return false;
+        }
         let under_player = self.starts_in(case.layer, walked_over);
-        unnamed && coverage > if under_player { LEAST_FLOOR } else { MOST_GROUND }
+        if colliding.is_empty() {
+            return self.coverage(case.layer)
+                > if under_player { LEAST_FLOOR } else { MOST_GROUND };
+        }
+        // Walls and floor in one layer look like ground and sky, unless the player is in mid-air.
+        let feet = self.level.spawn.map(|s| grid.cell_at((s.centre().x, s.max().y)));
+        let in_the_air = |feet: IVec2| {
+            (0..=LONGEST_DROP).all(|down| grid.get(feet + IVec2::Y * down).is_some_and(walked_over))
+        };
+        under_player && self.coverage(case.layer) > FULL && feet.is_some_and(in_the_air)
+    }
+
+    /// Whether a layer called ground is stood on, in a level that also has a layer of walls:
+    /// nothing else is a floor, and most of its top is open, whereas walls close a floor in.
+    pub fn is_open_ground(&self, grid: &TileGrid, cases: &[Case]) -> bool {
+        let may_be_floor = |case: &Case| case.mark() != Some(Mark::Decoration);
+        if cases.iter().any(|case| may_be_floor(case) && self.coverage(case.layer) > MOST_GROUND) {
+            return false;
+        }
+        let blocked = Blocked::in_cases(cases);
+        let above = grid.cells().map(|(cell, _)| cell - IVec2::Y);
+        let tops = above.filter(|&cell| grid.get(cell).is_none());
+        let tops = tops.map(|cell| grid.cell_rect(cell).centre());
+        let open = |top| if self.level.bounds.contains(top) && !blocked.at(top) { 1 } else { -1 };
+        tops.map(open).sum::<i64>() > 0
+    }
+
+    /// Says so where a layer leaves no room to play in.
+    pub fn doubt_about_room(&self, cases: &[Case]) -> Option<String> {
+        let all_solid = |case: &Case| case.decided().all(|(_, v)| v.meaning == Meaning::Solid);
+        let is_full = |case: &&Case| !case.is_open() && self.coverage(case.layer) > FULL;
+        let layer = cases.iter().filter(is_full).find(|case| all_solid(case))?.layer;
+        let ids = listed(layer.tiles()?.uses.keys().map(u32::to_string));
+        let name = quoted(&layer.path());
+        Some(format!(
+            "all of {name} is solid; name what is not with the option empty: its ids are {ids}"
+        ))
+    }
+
+    /// Says so where ground by name might as well be a floor, and nothing tells which.
+    pub fn doubt_about_ground(&self, cases: &[Case]) -> Option<String> {
+        let unknown = self.level.spawn.is_none() && self.stated_view.is_none();
+        let is_ground = |case: &&Case| case.mark() == Some(Mark::Ground) && case.has_solids();
+        let ground = cases.iter().filter(|_| unknown && !needs_gravity(cases)).find(is_ground)?;
+        cases.iter().any(|case| self.coverage(case.layer) > MOST_GROUND).then(|| {
+            format!(
+                "{} is taken as solid ground seen from the side; if it is a floor seen from \
+                 above, set the option view to top-down; {}",
+                quoted(&ground.layer.path()),
+                choices(self.level)
+            )
+        })
     }
 }
 
-fn tile_at(layer: &Layer, point: Vec2) -> Option<Tile> {
-    layer.tiles().and_then(|grid| grid.get(grid.cell_at(point)))
+fn needs_gravity(cases: &[Case]) -> bool {
+    cases.iter().flat_map(Case::decided).any(|(_, verdict)| {
+        matches!(verdict.meaning, Meaning::OneWay | Meaning::Ladder)
+            || matches!(verdict.mark, Some(Mark::Slope | Mark::Platform))
+    })
 }

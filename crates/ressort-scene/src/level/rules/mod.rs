@@ -55,6 +55,8 @@ pub(super) fn apply(level: &mut Level, options: &LevelOptions) -> Result<()> {
         }
         tiles::decide_platforms(&mut cases);
     }
+    warnings.extend(survey.doubt_about_ground(&cases));
+    warnings.extend(survey.doubt_about_room(&cases));
     let view = survey.view(&cases);
     let is_slope = |verdict: &Verdict| verdict.mark == Some(Mark::Slope);
     let slope_ids: Vec<_> = cases.iter().map(|case| case.ids_where(is_slope)).collect();

@@ -97,7 +97,9 @@ fn by_words(
     let is_actor = |clue: Clue| clue.mark == Mark::Actor;
     let is_actor = matches!(part, Part::Object(o) if Clue::of_object(o).is_some_and(is_actor));
     let lone_tile = layer.tiles().is_none_or(|grid| grid.count() == 1);
-    if own < 2 && (among_actors || is_actor) || own == 0 && !lone_tile {
+    // In a layer called `Spawns`, a thing with a name of its own is something else.
+    let is_other = of_layer == 1 && layer.objects().len() > 1 && name.len() + class.len() > 0;
+    if own < 2 && (among_actors || is_actor) || own == 0 && (!lone_tile || is_other) {
         return None;
     }
     Some((4 * own + of_layer, why.unwrap_or_else(|| format!("layer name {}", quoted(&layer.name)))))

@@ -7,7 +7,7 @@ use super::floor::Survey;
 use super::mapping::Part;
 use super::objects;
 use super::table::Mark;
-use super::verdicts::{Case, Verdict};
+use super::verdicts::{Blocked, Case, Verdict};
 use crate::level::error::quoted;
 use crate::level::model::{Layer, Meaning, TileGrid};
 
@@ -95,6 +95,10 @@ pub(super) fn guess(cases: &mut [Case], survey: &Survey, warnings: &mut Vec<Stri
 }
 
 fn decide_ground(cases: &mut [Case], survey: &Survey, marked: bool, by_objects: bool) {
+    // A layer called `Collision` is all the collision, but one called `Walls` may be only part.
+    let only_walls = tile_cases(cases).all(|case| {
+        !is_int_grid(case) && (case.marked_solid() == 0 || case.mark() == Some(Mark::Wall))
+    });
     for index in 0..cases.len() {
         let case = &cases[index];
         let Some(grid) = case.layer.tiles().filter(|_| case.is_open()) else { continue };
@@ -106,11 +110,13 @@ fn decide_ground(cases: &mut [Case], survey: &Survey, marked: bool, by_objects: 
             continue;
         };
         let is_platform = clue.mark == Mark::Platform;
+        let adds_to_walls = || is_platform || only_walls && survey.is_open_ground(grid, cases);
         let verdict = if let Some(why) = survey.why_floor(case.layer).filter(|_| !is_platform) {
             Survey::floor(why)
         } else if by_objects {
             Verdict::empty("objects have the collision")
-        } else if marked && (!is_platform || case.marked_solid() > 0 || is_covered(grid, cases)) {
+        } else if marked && (case.marked_solid() > 0 || !adds_to_walls() || is_covered(grid, cases))
+        {
             Verdict::empty("other tiles are marked solid")
         } else {
             Verdict::from(clue)
@@ -138,19 +144,9 @@ fn decide_by_class(case: &mut Case, survey: &Survey) {
 
 /// Whether most of a layer's cells lie on cells that collide already.
 fn is_covered(grid: &TileGrid, cases: &[Case]) -> bool {
-    let others = cases
-        .iter()
-        .filter_map(|case| Some((case.layer.tiles()?, case.ids_where(|v| v.meaning.blocks()))));
-    let others: Vec<_> = others.filter(|(_, ids)| !ids.is_empty()).collect();
-    let covered = |&(cell, _): &(IVec2, _)| {
-        let centre = grid.cell_rect(cell).centre();
-        others.iter().any(|(other, ids)| {
-            other
-                .get(other.cell_at(centre))
-                .is_some_and(|tile| ids.binary_search(&tile.id()).is_ok())
-        })
-    };
-    2 * grid.cells().filter(covered).count() > grid.count()
+    let blocked = Blocked::in_cases(cases);
+    let centres = grid.cells().map(|(cell, _)| grid.cell_rect(cell).centre());
+    2 * centres.filter(|&centre| blocked.at(centre)).count() > grid.count()
 }
 
 fn decide_by_shapes(case: &mut Case) {

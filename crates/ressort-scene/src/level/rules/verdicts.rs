@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec2;
+
 use super::clues::Clue;
 use super::mapping::{Part, parts};
 use super::table::Mark;
-use crate::level::model::{Content, Layer, Level, Meaning};
+use crate::level::model::{Content, Layer, Level, Meaning, Tile, TileGrid};
 
 /// What a part means, and why.
 #[derive(Clone)]
@@ -104,6 +106,22 @@ impl<'a> Case<'a> {
 
     pub fn has_solids(&self) -> bool {
         self.decided().any(|(_, verdict)| verdict.meaning == Meaning::Solid)
+    }
+}
+
+/// The cells that block, by the verdicts so far.
+pub(super) struct Blocked<'a>(Vec<(&'a TileGrid, Vec<u32>)>);
+
+impl<'a> Blocked<'a> {
+    pub fn in_cases(cases: &[Case<'a>]) -> Self {
+        let ids = |case: &Case| case.ids_where(|verdict| verdict.meaning.blocks());
+        let grids = cases.iter().filter_map(|case| Some((case.layer.tiles()?, ids(case))));
+        Self(grids.filter(|(_, ids)| !ids.is_empty()).collect())
+    }
+
+    pub fn at(&self, point: Vec2) -> bool {
+        let holds = |ids: &[u32], tile: Tile| ids.binary_search(&tile.id()).is_ok();
+        self.0.iter().any(|(grid, ids)| grid.tile_at(point).is_some_and(|tile| holds(ids, tile)))
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) fn read_ascii(files: &mut Files, text: &str) -> Result<Level> {
         if rows.len() > MAX_SIDE as usize {
             break;
         }
-        characters.extend(line.chars());
+        characters.extend(line.chars().filter(|&c| tile_of(c) != Tile::NONE));
         rows.push(line.chars().map(tile_of).collect::<Vec<_>>());
     }
     while rows.last().is_some_and(Vec::is_empty) {

@@ -7,23 +7,23 @@ use crate::level::limits::{Allowance, MAX_CELLS};
 use crate::level::model::{Format, Level, Tile, Tilesets};
 
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
+/// How many lines are looked at to tell what kind of text a file holds.
+const SAMPLE_LINES: usize = 64;
 /// Tiled's export writes flipped tiles as signed numbers, all of them below this.
 const FLIPPED_BELOW: i64 = -(1 << 27);
 
 /// Whether text that could be either is numbers between separators, and not an ASCII map.
 pub(crate) fn is_matrix(text: &str) -> bool {
-    let lines: Vec<_> = filled_lines(text).take(16).collect();
+    let lines = || filled_lines(text).take(SAMPLE_LINES).map(|line| line.trim_matches(' '));
     let separator = separator(text);
-    let mostly_numbers = |line: &&&str| {
-        let fields = line.split(separator).map(|field| field.trim().trim_matches('"'));
-        let (numbers, others): (Vec<_>, _) = fields
-            .filter(|field| !field.is_empty())
-            .partition(|field| whole_number(field).is_some());
-        // Runs of spaces between lone digits are the gaps of an ASCII map.
-        let spaced_out = separator == ' ' && line.trim().contains("  ") && !line.contains('0');
-        numbers.len() > others.len().max(1) && !spaced_out
-    };
-    2 * lines.iter().filter(mostly_numbers).count() > lines.len()
+    let separated = lines().filter(|line| line.contains(separator)).count();
+    let fields = lines().flat_map(|line| line.split(separator).take(1000));
+    let fields = fields.map(|field| field.trim().trim_matches('"')).filter(|f| !f.is_empty());
+    let (numbers, others): (Vec<_>, _) = fields.partition(|field| whole_number(field).is_some());
+    // Spaces are also the gaps of an ASCII map, whose rows then split into unequal counts.
+    let counts = || lines().map(|line| line.split_whitespace().count());
+    let even = separator != ' ' || others.is_empty() && counts().min() == counts().max();
+    2 * separated > lines().count() && numbers.len() > others.len() && even
 }
 
 fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
@@ -33,7 +33,7 @@ fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
 /// The separator that the first lines use most; a space if they use none.
 fn separator(text: &str) -> char {
     let count = |separator: char| -> usize {
-        filled_lines(text).take(16).map(|line| line.matches(separator).count()).sum()
+        filled_lines(text).take(SAMPLE_LINES).map(|line| line.matches(separator).count()).sum()
     };
     let counted = SEPARATORS.map(|separator| (count(separator), separator));
     counted.into_iter().filter(|(count, _)| *count > 0).max().map_or(' ', |(_, most)| most)
