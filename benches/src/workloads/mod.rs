@@ -6,6 +6,8 @@
 mod blockers;
 mod edits;
 mod lifts;
+mod load_ldtk;
+mod load_tmx;
 mod movers;
 mod pairs;
 mod particles;
@@ -29,4 +31,6 @@ pub const ALL: &[Workload] = &[
     edits::WORKLOAD,
     blockers::WORKLOAD,
     lifts::WORKLOAD,
+    load_tmx::WORKLOAD,
+    load_ldtk::WORKLOAD,
 ];

@@ -222,22 +222,26 @@ impl TileGrid {
 }
 
 fn count_uses(blocks: &[Block]) -> BTreeMap<u32, TileUse> {
-    /// Ids below this are counted in an array, which is many times faster than the map.
-    const COMMON_IDS: usize = 1 << 16;
-    let mut common: Vec<usize> = Vec::new();
+    // Small ids are counted in an array, with no tile in its first slot: sky and ground alternate
+    // too freely for a branch between them to be predicted.
+    const MOST_SLOTS: usize = 1 << 16;
+    let mut slots: Vec<u32> = Vec::new();
     let mut uses = BTreeMap::<u32, TileUse>::new();
-    for tile in blocks.iter().flat_map(|block| &block.tiles) {
-        let id = tile.id() as usize;
-        if let Some(count) = common.get_mut(id) {
-            *count += 1;
-        } else if id < COMMON_IDS {
-            common.resize(id, 0);
-            common.push(1);
-        } else if tile.present().is_some() {
-            uses.entry(tile.id()).or_default().count += 1;
+    for block in blocks {
+        for tile in &block.tiles {
+            let slot = (tile.0.wrapping_add(1) & Tile::NO_ID) as usize;
+            if let Some(count) = slots.get_mut(slot) {
+                *count += 1;
+            } else if slot < MOST_SLOTS {
+                slots.resize(slot, 0);
+                slots.push(1);
+            } else {
+                uses.entry(tile.id()).or_default().count += 1;
+            }
         }
     }
-    let counted = (0..).zip(common).filter(|&(_, count)| count > 0);
-    uses.extend(counted.map(|(id, count)| (id, TileUse { count, ..TileUse::default() })));
+    let counted = (0..).zip(slots.into_iter().skip(1)).filter(|&(_, count)| count > 0);
+    let used = |count| TileUse { count: count as usize, ..TileUse::default() };
+    uses.extend(counted.map(|(id, count)| (id, used(count))));
     uses
 }

@@ -1,6 +1,8 @@
 //! Matching the selectors of the options against a level.
 
 use super::clues::{texts, truth};
+use super::table::Mark;
+use super::verdicts::Verdict;
 use crate::level::error::{Result, listed, quoted, refuse};
 use crate::level::model::{Format, Layer, Level, Meaning, Object, Properties};
 use crate::level::options::{LevelOptions, Selector};
@@ -83,19 +85,19 @@ impl<'a> Mapping<'a> {
             .flat_map(|(name, meaning, list)| list.iter().map(move |s| (name, meaning, s)))
     }
 
-    /// The meaning that the options give to a part, and the option that gives it.
-    pub fn meaning(&self, layer: &Layer, part: Part) -> Option<(Meaning, String)> {
+    /// What the options make of a part.
+    pub fn verdict(&self, layer: &Layer, part: Part) -> Option<Verdict> {
         let slopes = self.options.slopes.keys().map(|slope| ("slopes", Meaning::Solid, slope));
         let reached = slopes.chain(self.meanings()).filter_map(|(option, meaning, selector)| {
             Some((self.reach(selector, layer, part)?, option, meaning, selector))
         });
         let (_, option, meaning, selector) = reached.max_by_key(|(reach, ..)| *reach)?;
-        let selector = if option == "slopes" {
-            String::new()
-        } else {
-            format!(" = {}", quoted(selector.as_str()))
-        };
-        Some((meaning, format!("option {option}{selector}")))
+        Some(match option {
+            "slopes" => {
+                Verdict { mark: Some(Mark::Slope), ..Verdict::new(meaning, "option slopes") }
+            }
+            _ => Verdict::new(meaning, format!("option {option} = {}", quoted(selector.as_str()))),
+        })
     }
 
     pub fn slope(&self, layer: &Layer, id: u32) -> Option<[f32; 2]> {

@@ -37,11 +37,11 @@ pub(super) fn apply(level: &mut Level, options: &LevelOptions) -> Result<()> {
     }
     for case in &mut cases {
         let layer = case.layer;
-        case.decide(|part| match (mapping.meaning(layer, part), part) {
-            (_, Part::Object(object)) if !object.collision()[0].has_extent() => {
+        case.decide(|part| match part {
+            Part::Object(object) if !object.collision()[0].has_extent() => {
                 Some(Verdict::empty("a point"))
             }
-            (mapped, _) => mapped.map(|(meaning, why)| Verdict::new(meaning, why)),
+            _ => mapping.verdict(layer, part),
         });
     }
     if level.format == Format::Ascii {
@@ -85,7 +85,7 @@ fn shape_slopes(layer: &mut Layer, named: &[u32], mapping: &Mapping, warnings: &
     let mut heights: Vec<_> = mapped.collect();
     let fitted = if named.is_empty() { Default::default() } else { slopes::fitted(grid, named) };
     let (mut guessed, mut unknown) = (false, Vec::new());
-    for &id in named {
+    for &id in named.iter().filter(|&&id| mapping.slope(layer, id).is_none()) {
         if layer.tilesets.info(id).is_some_and(|info| info.outlines().next().is_some()) {
             continue;
         }

@@ -18,13 +18,16 @@ impl Words {
 
     /// Whether any of the phrases stands in the name.
     pub fn has(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| (1..=self.0.len()).any(|end| ends_in(&self.0[..end], phrase)))
+        (1..=self.0.len()).any(|end| ends_in_any(&self.0[..end], phrases))
     }
 
     /// Whether the name ends in one of the phrases, fillers aside.
     pub fn is_a(&self, phrases: &[&str]) -> bool {
-        let end = self.0.iter().rposition(|word| !is_filler(word)).map_or(0, |last| last + 1);
-        phrases.iter().any(|phrase| ends_in(&self.0[..end], phrase))
+        ends_in_any(self.without_last_fillers(), phrases)
+    }
+
+    fn without_last_fillers(&self) -> &[String] {
+        &self.0[..self.0.iter().rposition(|word| !is_filler(word)).map_or(0, |last| last + 1)]
     }
 
     /// The mark of a layer or an IntGrid value, in which any word counts.
@@ -34,11 +37,12 @@ impl Words {
 
     /// The mark of one thing. Most words count only at the end: a `WallTorch` is no wall.
     pub fn mark_of_thing(&self) -> Option<Mark> {
+        let head = self.without_last_fillers();
         self.first_mark(|mark, phrases| match mark {
             Mark::Main => false,
             Mark::Collision => self.has(phrases),
             _ if mark <= Mark::OneWay => self.has(phrases),
-            _ => self.is_a(phrases),
+            _ => ends_in_any(head, phrases),
         })
     }
 
@@ -61,12 +65,13 @@ impl Words {
     /// How surely the name is the player's start: 0 for not at all, 3 for `PlayerSpawn`.
     pub fn spawn_score(&self) -> u8 {
         let mut score = 0;
-        for word in self.0.iter().filter(|word| !is_filler(word)) {
-            score |= match Self(vec![word.clone()]).mark() {
-                Some(Mark::Player) => 2,
-                Some(Mark::Start) => 1,
-                Some(Mark::Main) => 0,
-                _ => return 0,
+        for word in self.0.chunks(1).filter(|word| !is_filler(&word[0])) {
+            let mut rows = VOCABULARY.iter().filter(|(mark, _)| *mark >= Mark::Main);
+            score |= match rows.find(|(_, phrases)| ends_in_any(word, phrases)) {
+                Some((Mark::Player, _)) => 2,
+                Some((Mark::Start, _)) => 1,
+                Some(_) => 0,
+                None => return 0,
             };
         }
         score
@@ -74,7 +79,17 @@ impl Words {
 }
 
 fn is_filler(word: &str) -> bool {
-    FILLERS.iter().any(|filler| is_form_of(word, filler))
+    FILLERS.iter().any(|filler| initial(filler) == initial(word) && is_form_of(word, filler))
+}
+
+/// Comparing initials first passes over most of the table at once.
+fn initial(word: &str) -> Option<u8> {
+    word.bytes().next()
+}
+
+fn ends_in_any(words: &[String], phrases: &[&str]) -> bool {
+    let initials = [0, 1].map(|back| words.iter().nth_back(back).and_then(|word| initial(word)));
+    phrases.iter().any(|phrase| initials.contains(&initial(phrase)) && ends_in(words, phrase))
 }
 
 fn is_form_of(word: &str, singular: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
+use base64::engine::general_purpose::PAD_INDIFFERENT;
 use glam::IVec2;
 
 use super::document::{ChunkDoc, Data};
@@ -52,7 +52,13 @@ fn from_csv(text: &str, count: usize) -> Result<Vec<Tile>> {
 }
 
 fn from_base64(text: &str, compression: &str, count: usize) -> Result<Vec<Tile>> {
-    let packed = BASE64.decode(text.split_ascii_whitespace().collect::<String>());
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let base64 = base64::engine::Simd::standard(PAD_INDIFFERENT);
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let base64 = base64::engine::GeneralPurpose::new(&base64::alphabet::STANDARD, PAD_INDIFFERENT);
+    // Tiled writes one line, but other tools wrap it; only those pay for a copy.
+    let unwrapped = |_| base64.decode(text.split_ascii_whitespace().collect::<String>());
+    let packed = base64.decode(text.trim()).or_else(unwrapped);
     let packed = packed.map_err(|error| LevelError::new(format!("damaged base64: {error}")))?;
     let damaged = |error: &dyn std::fmt::Display| {
         LevelError::new(format!("damaged {compression} data: {error}"))
