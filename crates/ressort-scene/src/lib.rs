@@ -2,4 +2,4 @@
 
 pub mod level;
 
-pub use level::{Level, LevelError, LevelOptions, load_level, load_level_with};
+pub use level::{AddLevel, Level, LevelError, LevelOptions, load_level, load_level_with};

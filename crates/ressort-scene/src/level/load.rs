@@ -52,6 +52,7 @@ pub fn load_level_from_bytes(
 fn load(mut files: Files, path: &Path, bytes: &[u8], options: &LevelOptions) -> Result<Level> {
     files.enter(path, bytes, |files, text| {
         let mut level = read(files, text, options)?;
+        level.path = path.to_owned();
         check_range(&level)?;
         rules::apply(&mut level, options)?;
         place(&mut level, options)?;

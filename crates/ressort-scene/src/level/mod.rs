@@ -11,6 +11,7 @@ mod load;
 mod model;
 mod options;
 mod rules;
+mod terrain;
 mod text;
 mod tiled;
 
@@ -21,3 +22,4 @@ pub use model::{
     TileGrid, TileInfo, TileUse, Tileset, Tilesets, View,
 };
 pub use options::{LevelOptions, Selector};
+pub use terrain::{AddLevel, LevelHandles, Piece};

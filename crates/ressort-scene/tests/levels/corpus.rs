@@ -12,7 +12,7 @@ use ressort_scene::level::View::{Side, TopDown};
 use ressort_scene::level::{Content, Layer, Level, LevelOptions, Outline, load_level_with};
 use serde_json::{Value, json};
 
-use crate::support::grid;
+use crate::support::{grid, world_of};
 
 struct Corpus {
     folder: PathBuf,
@@ -216,4 +216,19 @@ fn a_map_whose_meanings_live_in_its_game_takes_them_as_options() {
     let level = corpus.load("slopemap.txt", "tile_size = 10\none_way = 4\nslopes = { 5 = [0, 1] }");
     assert_eq!((level.solid_cells(), level.count_cells(OneWay)), (1241 - 103, 103));
     assert_eq!(level.bounds.size, Vec2::splat(500.0));
+}
+
+#[test]
+fn every_map_goes_into_a_world_with_room_to_start() {
+    let Some(corpus) = Corpus::open() else { return };
+    for name in corpus.maps.keys() {
+        for options in ["", "y_up = true\ntile_size = 1"] {
+            let level = corpus.load(name, options);
+            let start = level.start(level.tile_size * 0.75).unwrap_or_else(|| panic!("{name}"));
+            let walls = world_of(&level).query_box(start, ressort::Filter::WALLS).unwrap();
+            assert_eq!(walls, [], "{name}");
+            let near = |spawn: ressort::Rect| spawn.grown(level.tile_size.x).overlaps(&start);
+            assert!(level.spawn.is_none_or(near), "{name}: {start:?}");
+        }
+    }
 }

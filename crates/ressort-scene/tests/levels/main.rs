@@ -8,3 +8,4 @@ mod rules;
 mod support;
 mod text;
 mod tiled;
+mod world;

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use base64::Engine;
 use rand::{RngExt, SeedableRng};
-use ressort_scene::level::load_level;
+use ressort::World;
+use ressort_scene::level::{AddLevel, load_level};
 use serde_json::json;
 
 use crate::support::*;
@@ -140,7 +141,14 @@ fn no_change_to_a_file_makes_the_loader_panic() {
             let mut text = sample.to_owned();
             text.replace_range(at..=at, pieces[rng.random_range(0..pieces.len())]);
             match try_load(&[("a.map", &text)], "") {
-                Ok(_) => loaded += 1,
+                Ok(level) => {
+                    loaded += usize::from(
+                        World::new(ressort::WorldDef::with_gravity((0.0, 1.0)))
+                            .unwrap()
+                            .add_level(&level)
+                            .is_ok(),
+                    )
+                }
                 error => {
                     assert_refused(error, &["a.map: "]);
                     refused += 1;

@@ -3,9 +3,9 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use ressort::Rect;
+use ressort::{Rect, World};
 use ressort_scene::level::{
-    Level, LevelError, LevelOptions, Meaning, TileGrid, load_level_from_bytes,
+    AddLevel, Level, LevelError, LevelOptions, Meaning, TileGrid, load_level_from_bytes,
 };
 
 /// Loads the first of these files, with options written as in a scene file.
@@ -89,4 +89,14 @@ pub fn meanings(level: &Level, layer: &str) -> Vec<Meaning> {
 
 pub fn rect(x: i32, y: i32, width: i32, height: i32) -> Rect {
     Rect::new(x as f32, y as f32, width as f32, height as f32)
+}
+
+/// A world that holds the level, with gravity towards its bottom.
+#[track_caller]
+pub fn world_of(level: &Level) -> World {
+    let mut world =
+        World::new(ressort::WorldDef::with_gravity((0.0, if level.y_up { -900.0 } else { 900.0 })))
+            .unwrap();
+    world.add_level(level).unwrap();
+    world
 }

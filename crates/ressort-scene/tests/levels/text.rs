@@ -22,13 +22,13 @@ fn a_matrix_reads_the_same_however_it_was_saved() {
         "# the cave\n0,0,7,,\n0,0,0,,\n1,2,0,,\n,,,,\n",
     ] {
         assert_eq!(load("a.csv", saved), clean, "{saved:?}");
-        assert_eq!(load("a.txt", saved), clean, "{saved:?} as .txt");
+        assert_eq!(load("a.txt", saved).layers, clean.layers, "{saved:?} as .txt");
     }
     let utf16: Vec<u8> =
         "\u{feff}0\t0\t7\r\n0\t0\t0\r\n1\t2\t0".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let level =
         load_level_from_bytes("a.txt", &utf16, &LevelOptions::default(), |_| unreachable!());
-    assert_eq!(level.unwrap(), clean);
+    assert_eq!(level.unwrap().layers, clean.layers);
 }
 
 #[test]

@@ -29,7 +29,9 @@ pub type Properties = BTreeMap<String, serde_json::Value>;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
-    /// The kind of file that it came from.
+    /// The file that it came from.
+    pub path: PathBuf,
+    /// The kind of that file.
     pub format: Format,
     /// The box round all its rooms.
     pub bounds: Rect,
@@ -228,6 +230,7 @@ impl Layer {
 impl Level {
     pub(super) fn new(format: Format, tile_size: Vec2) -> Self {
         Self {
+            path: PathBuf::new(),
             format,
             bounds: Rect::default(),
             tile_size,
