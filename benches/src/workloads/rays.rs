@@ -200,3 +200,12 @@ mod peers {
         boxes
     }
 }
+
+#[test]
+fn a_hit_that_is_missing_or_elsewhere_fails() {
+    let ours = json!([5.0, null]);
+    assert!(judge(&ours, &[json!([5.001, null])]).is_ok());
+    for peer in [json!([5.1, null]), json!([5.0, 1.0]), json!([null, null]), json!([5.0])] {
+        assert!(judge(&ours, &[peer]).is_err());
+    }
+}

@@ -168,3 +168,40 @@ pub fn judge(ours: &Value, peers: &[Value]) -> Verdict {
     }
     Ok(words)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::SeedableRng;
+
+    /// Boxes that go this share of their stride, through anything.
+    struct Ghosts(f32, Vec<[f32; 2]>);
+
+    impl Bodies for Ghosts {
+        fn tick(&mut self, walkers: &mut [Walker]) {
+            for (corner, walker) in self.1.iter_mut().zip(walkers) {
+                corner[0] += self.0 * walker.stride()[0];
+            }
+        }
+
+        fn least_corner(&self, index: usize) -> [f32; 2] {
+            self.1[index]
+        }
+    }
+
+    fn audit(pace: f32) -> Value {
+        let mut rng = rand_pcg::Pcg32::seed_from_u64(1);
+        let level = Level::standard(&mut rng);
+        let walkers = Walker::scatter(&level, 50, &mut rng);
+        let ghosts = Ghosts(pace, walkers.iter().map(|walker| walker.start).collect());
+        Walk::start(level, walkers, ghosts).answer()
+    }
+
+    #[test]
+    fn the_audit_tells_sinking_from_stalling_and_fails_both() {
+        let (ghosts, statues) = (audit(1.0), audit(0.0));
+        assert!(ghosts["sunk"] != 0 && ghosts["stalled"] == 0, "{ghosts}");
+        assert!(statues["sunk"] == 0 && statues["stalled"] != 0, "{statues}");
+        assert!(judge(&ghosts, &[]).is_err() && judge(&statues, &[]).is_err());
+    }
+}

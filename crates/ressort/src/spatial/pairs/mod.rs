@@ -39,7 +39,8 @@ const MOST_DEALS: usize = 32;
 ///
 /// Time and memory follow the number of boxes plus the number of pairs, in any units and for any
 /// mix of sizes. No answer depends on an earlier call, so boxes may move, come and go freely. Keep
-/// the finder between calls: it reuses its buffers.
+/// the finder between calls: once its buffers have grown, it allocates nothing but the few small
+/// tasks that rayon needs when threads help, from 16,384 boxes up.
 ///
 /// ```
 /// use ressort::{PairFinder, Rect};
