@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use serde_json::error::Category;
+
 /// Why a level was refused. It prints as one line: the file, the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -69,8 +71,12 @@ impl From<serde_json::Error> for LevelError {
         let (line, column) = (error.line(), error.column());
         let text = error.to_string();
         let cause = text.trim_end_matches(&format!(" at line {line} column {column}"));
-        let cause = if error.is_eof() { "the JSON ends too soon" } else { cause };
-        Self::new(shortened(cause, 200)).at(format_args!("line {line}, column {column}"))
+        let cause = match error.classify() {
+            Category::Eof => "the JSON ends too soon".into(),
+            Category::Syntax => format!("this is not valid JSON: {cause}"),
+            _ => cause.replace("u32", "a whole number from 0 up").replace("f32", "a number"),
+        };
+        Self::new(shortened(&cause, 200)).at(format_args!("line {line}, column {column}"))
     }
 }
 

@@ -85,6 +85,14 @@ fn a_grid_named_for_collision_leaves_other_grids_and_pictures_alone() {
 }
 
 #[test]
+fn a_floor_seen_from_above_beside_walls_is_not_solid() {
+    let layers =
+        json!([int_grid("Walls", 0, [1, 0, 0, 0, 1, 0, 0, 0]), int_grid("Floor", 0, [1; 8])]);
+    let project = project(&[], json!([level("A", 0, layers)]));
+    assert_eq!(load_with("a.ldtk", &project.to_string(), "view = 'top-down'").solid_cells(), 2);
+}
+
+#[test]
 fn enum_tags_mark_tiles() {
     let tiles = json!({"__identifier": "Art", "__type": "Tiles", "__cWid": 4, "__cHei": 2, "__gridSize": 8,
         "__tilesetDefUid": 3, "gridTiles": [{"px": [0, 8], "t": 0}, {"px": [8, 8], "t": 1}]});

@@ -42,7 +42,7 @@ fn layer_names_match_as_whole_words() {
             Empty,
             &[
                 "Wallpaper",
-                "Foreground",
+                "ForeGround",
                 "Underground",
                 "Ground Decoration",
                 "bg_walls",
@@ -149,6 +149,14 @@ fn ground_that_is_walked_over_is_a_floor_seen_from_above() {
 }
 
 #[test]
+fn an_object_called_floor_is_not_solid_with_the_player_inside() {
+    let floor = r#"<object name="floor" width="96" height="64"/>"#;
+    let level = map("", &[objects("Things", &(named("player") + floor))]);
+    assert_eq!(meanings(&level, "Things"), [Empty, Empty]);
+    assert_eq!(meanings(&map("", &[objects("Things", floor)]), "Things"), [Solid]);
+}
+
+#[test]
 fn ground_beside_walls_is_solid_where_it_is_open_above() {
     let ground =
         |rows, walls| meanings(&map("", &[layer("Ground", rows), layer("Walls", walls)]), "Ground");
@@ -169,7 +177,7 @@ fn a_coin_toss_lists_the_layers_and_the_option() {
     assert!(
         level.warnings[0].contains(r#"option view to top-down; the layers are "Sea", "Ground""#)
     );
-    let level = map("", &[layer("Sky", EVERYWHERE), layer("x", FLOOR)]);
+    let level = map("", &[layer("Sky", EVERYWHERE), layer("x", FLOOR), layer("FG", "1")]);
     assert!(level.solid_cells() == 6 && level.warnings[0].starts_with(r#""x" is taken as solid"#));
 }
 

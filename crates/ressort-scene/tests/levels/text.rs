@@ -72,7 +72,12 @@ fn only_the_end_of_a_file_name_says_what_a_matrix_holds() {
 fn an_ascii_map_reads_the_same_however_it_was_typed() {
     let clean = load("a.txt", "....\n.P-.\n####\n");
     assert_eq!((clean.format, clean.spawn), (Format::Ascii, Some(rect(16, 16, 16, 16))));
-    for typed in ["\u{feff}....\r\n.P-.\r\n####", "\n\n    \n P-\n####  \n\n\n", ".\r.P-\r####\r"] {
+    for typed in [
+        "\u{feff}....\r\n.P-.\r\n####",
+        "\n\n    \n P-\n####  \n\n\n",
+        ".\r.P-\r####\r",
+        " \n....\n\n.P-.\n\n####",
+    ] {
         assert_eq!(load("a.txt", typed), clean, "{typed:?}");
     }
     assert_refused(try_load(&[("a.txt", "####\n#\t#\n")], ""), &["line 2, column 2", "tab"]);

@@ -1,13 +1,14 @@
 //! Telling a floor seen from above, which is walked over, from ground seen from the side.
 
 use glam::{IVec2, Vec2};
+use ressort::Rect;
 
 use super::mapping::choices;
 use super::table::{Mark, TOP_DOWN, VIEW_KEYS};
 use super::verdicts::{Blocked, Case, Verdict};
 use super::words::Words;
 use crate::level::error::{listed, quoted};
-use crate::level::model::{Format, Layer, Level, Meaning, Object, Tile, TileGrid, View};
+use crate::level::model::{Format, Layer, Level, Meaning, Object, Outline, Tile, TileGrid, View};
 use crate::level::options::LevelOptions;
 
 /// Ground seen from the side seldom fills more of a room than this.
@@ -53,6 +54,17 @@ impl<'a> Survey<'a> {
     pub fn unless_floor(&self, verdict: Verdict, layer: &Layer, id: u32) -> Verdict {
         let walls_in = verdict.meaning == Meaning::Solid && self.starts_in(layer, |t| t.id() == id);
         if walls_in { Self::floor(STARTS_INSIDE) } else { verdict }
+    }
+
+    /// The same for an object.
+    pub fn unless_object_is_floor(&self, verdict: Verdict, object: &Object) -> Verdict {
+        let holds = |spawn: Rect| match object.outline {
+            Outline::Box(rect) => {
+                rect.grown(-self.level.tile_size.y / 2.0).contains(spawn.centre())
+            }
+            _ => false,
+        };
+        if self.level.spawn.is_some_and(holds) { Self::floor(STARTS_INSIDE) } else { verdict }
     }
 
     /// Why a layer named as ground cannot be solid, if it cannot.

@@ -48,7 +48,7 @@ pub(super) fn apply(level: &mut Level, options: &LevelOptions) -> Result<()> {
         let room_cells = (level.bounds.size / level.tile_size).element_product();
         legend::decide(&mut cases[0], room_cells, survey.may_guess, &mut warnings);
     } else {
-        objects::decide(&mut cases, survey.may_guess);
+        objects::decide(&mut cases, &survey);
         tiles::decide_marked(&mut cases, &survey);
         if survey.may_guess {
             tiles::guess(&mut cases, &survey, &mut warnings);

@@ -1,6 +1,7 @@
 //! The rules for objects and entities.
 
 use super::clues::Clue;
+use super::floor::Survey;
 use super::mapping::Part;
 use super::table::Mark;
 use super::verdicts::{Case, Verdict};
@@ -8,21 +9,22 @@ use crate::level::model::{Meaning, Object};
 
 /// Decides the objects of every layer. Words that are firm come first, since the weaker ones
 /// hold only where no object is marked outright.
-pub(super) fn decide(cases: &mut [Case], may_guess: bool) {
+pub(super) fn decide(cases: &mut [Case], survey: &Survey) {
     let mut cases: Vec<_> = cases.iter_mut().filter(|c| !c.layer.objects().is_empty()).collect();
     for case in &mut cases {
         let of_layer = case.clue.clone();
         decide_objects(case, |object| by_firm_marks(object, of_layer.as_ref()));
     }
     let any_marked = cases.iter().any(|case| case.marked_solid() > 0);
-    for case in cases.into_iter().filter(|_| may_guess) {
+    for case in cases.into_iter().filter(|_| survey.may_guess) {
         let is_ground = matches!(case.mark(), Some(Mark::Ground | Mark::Platform));
         let of_layer = case.clue.clone().filter(|_| is_ground && case.marked_solid() == 0);
         decide_objects(case, |object| {
             let own = Clue::of_object(object).filter(|clue| clue.plain || !any_marked);
             // A picture in a layer called `ground` may be a tuft of grass; a bare shape is not.
             let of_layer = of_layer.as_ref().filter(|_| object.tile.is_none() || !any_marked);
-            own.as_ref().or(of_layer).map(Verdict::from)
+            let verdict = own.as_ref().or(of_layer).map(Verdict::from)?;
+            Some(survey.unless_object_is_floor(verdict, object))
         });
     }
 }

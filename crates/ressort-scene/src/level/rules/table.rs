@@ -22,6 +22,8 @@ pub(super) enum Mark {
     Platform,
     /// Solid from the side, but what one walks over from above.
     Ground,
+    /// Drawn over the player, unless there is nothing else to stand on.
+    Front,
     /// The usual name of the layer that is played on, when nothing says more.
     Main,
     Player,
@@ -60,11 +62,13 @@ pub(super) const VOCABULARY: &[(Mark, &[&str])] = &[
     (Mark::Collision, &[
         "collision", "collide", "collider", "collidable", "collideable", "colliding", "solid",
         "blocked", "blocker", "blocking", "impassable", "unwalkable", "non walkable",
-        "not walkable",
+        "not walkable", "collison", "colision", "colisión", "colisione", "colisao", "colisão",
+        "kollision",
     ]),
     (Mark::Wall, &["wall", "obstacle", "barrier"]),
     (Mark::Platform, &["platform"]),
     (Mark::Ground, &["ground", "terrain", "floor", "land", "block", "brick"]),
+    (Mark::Front, &["foreground", "fg", "fgd", "front", "above", "over"]),
     (Mark::Main, &["main", "world", "level", "midground"]),
     (Mark::Player, &["player", "hero", "playable"]),
     (Mark::Start, &["spawn", "start", "starting"]),
@@ -78,6 +82,9 @@ pub(super) const FILLERS: &[&str] = &[
     "marker", "default", "initial", "character", "top", "bottom", "left", "right", "up", "down",
     "middle", "mid", "centre", "center", "corner", "edge",
 ];
+
+/// Words that make another word of a `ground` after them, as in `ForeGround`.
+pub(super) const GROUND_PREFIXES: &[&str] = &["fore", "mid", "under", "play"];
 
 /// Properties whose text says what a thing is, as its class would.
 pub(super) const KIND_KEYS: &[&str] =
@@ -118,7 +125,7 @@ impl Mark {
             Self::Hazard => Meaning::Hazard,
             Self::Water => Meaning::Water,
             Self::Slope | Self::Collision | Self::Wall => Meaning::Solid,
-            Self::Platform | Self::Ground | Self::Main => Meaning::Solid,
+            Self::Platform | Self::Ground | Self::Front | Self::Main => Meaning::Solid,
             _ => Meaning::Empty,
         }
     }

@@ -27,7 +27,7 @@ pub(super) fn decide_marked(cases: &mut [Case], survey: &Survey) {
             holds.then(|| Verdict::from(&clue))
         });
         // LDtk's pictures are named after the IntGrid that they show: `Walls`, `Wall_tops`.
-        let is_picture = has_int_grid && layer_mark.is_some_and(|mark| mark >= Mark::Wall);
+        let is_picture = has_int_grid && layer_mark.is_some_and(|mark| mark >= Mark::Slope);
         if is_picture {
             case.decide_rest(Verdict::empty("a picture; an IntGrid has the collision"));
         } else if layer_mark.is_some_and(|mark| mark.is_firm() || mark.rules_out()) {
@@ -40,7 +40,10 @@ pub(super) fn decide_marked(cases: &mut [Case], survey: &Survey) {
 fn decide_int_grids(cases: &mut [Case], survey: &Survey) {
     let is_the_one = |case: &&Case| is_int_grid(case) && case.mark() == Some(Mark::Collision);
     let the_one = cases.iter().find(is_the_one).map(|case| quoted(&case.layer.name));
+    let has_walls = cases.iter().any(|case| is_int_grid(case) && case.mark() == Some(Mark::Wall));
     for case in tile_cases(cases).filter(|case| is_int_grid(case)) {
+        let is_ground = has_walls && case.mark() == Some(Mark::Ground);
+        let floor = survey.why_floor(case.layer).filter(|_| is_ground);
         if case.mark().is_some_and(Mark::rules_out) {
             case.follow_clue();
         }
@@ -59,6 +62,7 @@ fn decide_int_grids(cases: &mut [Case], survey: &Survey) {
                 (_, Some(clue), _) => Verdict::from(clue),
                 (.., Some(name)) => Verdict::empty(format!("the IntGrid {name} has the collision")),
                 _ if !survey.may_guess => return None,
+                _ if floor.is_some() => return floor.map(Survey::floor),
                 _ => {
                     Verdict::new(Meaning::Solid, "IntGrid values are solid unless named otherwise")
                 }
@@ -173,6 +177,9 @@ fn decide_only_layer(cases: &mut [Case], survey: &Survey, warnings: &mut Vec<Str
             continue;
         }
         layers.retain(|case| case.is_open() && survey.why_floor(case.layer).is_none());
+        if layers.len() > 1 {
+            layers.retain(|case| case.mark() != Some(Mark::Front));
+        }
         if layers.len() > 1 {
             layers.retain(|case| case.mark() == Some(Mark::Main));
         }

@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 
-use super::table::{FILLERS, Mark, VOCABULARY};
+use super::table::{FILLERS, GROUND_PREFIXES, Mark, VOCABULARY};
 
 /// The lower-case words of a name, without its numbers.
 pub(super) struct Words(Vec<String>);
@@ -12,8 +12,16 @@ impl Words {
         /// Longer text is prose, and not a name.
         const LONGEST_NAME: usize = 200;
         let snake = if name.len() > LONGEST_NAME { String::new() } else { name.to_snake_case() };
-        let words = snake.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-        Self(words.map(str::to_owned).collect())
+        let mut words: Vec<String> = Vec::new();
+        for word in snake.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
+            match words.last_mut() {
+                Some(last) if word == "ground" && GROUND_PREFIXES.contains(&&last[..]) => {
+                    *last += word
+                }
+                _ => words.push(word.to_owned()),
+            }
+        }
+        Self(words)
     }
 
     /// Whether any of the phrases stands in the name.
@@ -39,7 +47,7 @@ impl Words {
     pub fn mark_of_thing(&self) -> Option<Mark> {
         let head = self.without_last_fillers();
         self.first_mark(|mark, phrases| match mark {
-            Mark::Main => false,
+            Mark::Front | Mark::Main => false,
             Mark::Collision => self.has(phrases),
             _ if mark <= Mark::OneWay => self.has(phrases),
             _ => ends_in_any(head, phrases),

@@ -11,8 +11,11 @@ use crate::level::model::{Format, Level, Tile, TileInfo, Tileset, Tilesets};
 pub(crate) fn read_ascii(files: &mut Files, text: &str) -> Result<Level> {
     let mut rows = Vec::new();
     let mut characters = BTreeSet::new();
-    // A line of spaces is a row of sky, but an empty line above the map is not part of it.
-    for (number, line) in numbered_lines(text).skip_while(|(_, line)| line.is_empty()) {
+    // A blank line is a row of sky, unless it is above the map or the map's sky is drawn in dots.
+    let dotted =
+        text.contains('.') && !numbered_lines(text).any(|(_, l)| l.trim_end().contains(' '));
+    let lines = numbered_lines(text).skip_while(|(_, line)| line.is_empty());
+    for (number, line) in lines.filter(|(_, line)| !(dotted && line.trim().is_empty())) {
         let line = line.trim_end();
         if let Some(column) = line.chars().position(char::is_control) {
             let tab = line.chars().nth(column) == Some('\t');
