@@ -60,8 +60,11 @@ fn values_are_solid_unless_their_names_say_otherwise() {
 fn a_value_that_the_player_starts_in_is_a_floor() {
     let player = json!({"__identifier": "Player", "px": [8, 8], "width": 8, "height": 8});
     let layers = json!([entities(json!([player])), int_grid("Grid", 1, [1, 2, 2, 1, 1, 2, 2, 1])]);
-    let level = one_level(&["rock", "grass"], layers);
+    let next_room = level("B", 32, json!([int_grid("Grid", 1, [1, 2, 2, 2, 1, 2, 2, 2])]));
+    let project = project(&["rock", "grass"], json!([level("A", 0, layers), next_room]));
+    let level = load("a.ldtk", &project.to_string());
     assert_eq!((meanings(&level, "Grid"), level.view), (vec![Solid, Empty], View::TopDown));
+    assert_eq!(level.solid_cells(), 6);
 }
 
 #[test]

@@ -149,6 +149,14 @@ fn ground_that_is_walked_over_is_a_floor_seen_from_above() {
 }
 
 #[test]
+fn tiles_with_shapes_are_solid_in_a_floor_and_on_it() {
+    let layers = [layer("Ground", "222222/211112/211112/222222"), layer("Trees", "/012")];
+    let level = map(&format!(r#"<tile id="1">{SHAPE}</tile>"#), &layers);
+    assert_eq!([meanings(&level, "Ground"), meanings(&level, "Trees")], [[Empty, Solid]; 2]);
+    assert_eq!(level.view, View::TopDown);
+}
+
+#[test]
 fn an_object_called_floor_is_not_solid_with_the_player_inside() {
     let floor = r#"<object name="floor" width="96" height="64"/>"#;
     let level = map("", &[objects("Things", &(named("player") + floor))]);

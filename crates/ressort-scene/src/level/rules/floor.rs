@@ -1,5 +1,7 @@
 //! Telling a floor seen from above, which is walked over, from ground seen from the side.
 
+use std::collections::BTreeMap;
+
 use glam::{IVec2, Vec2};
 use ressort::Rect;
 
@@ -22,10 +24,14 @@ const LONGEST_DROP: i32 = 2;
 const STARTS_INSIDE: &str = "the player starts inside it";
 const FLOOR: &str = "a floor seen from above";
 
-/// What the level's lie says about its layers.
+/// What the lie of a level says about its layers. Layers of one name in several rooms are one.
 pub(super) struct Survey<'a> {
     level: &'a Level,
     stated_view: Option<(View, String)>,
+    /// For each name, the area of its tiles and that of its rooms.
+    areas: BTreeMap<&'a str, (f32, f32)>,
+    /// For each name, the tiles at the spawn and just above it.
+    at_spawn: BTreeMap<&'a str, [Tile; 2]>,
     /// False once the options name the solids.
     pub may_guess: bool,
 }
@@ -43,7 +49,22 @@ impl<'a> Survey<'a> {
             })?;
             Some((View::TopDown, format!("property {key}")))
         });
-        Self { level, stated_view, may_guess: options.solid.is_empty() }
+        let (mut areas, mut at_spawn) = (BTreeMap::<_, (f32, f32)>::new(), BTreeMap::new());
+        for layer in &level.layers {
+            let Some(grid) = layer.tiles() else { continue };
+            let room = level.rooms[layer.room].bounds.size;
+            // An infinite map ends where its tiles do, so a lone slab of ground would fill it.
+            if room.y >= 4.0 * grid.tile_size().y {
+                let (filled, all) = areas.entry(&layer.name[..]).or_default();
+                *filled += grid.count() as f32 * grid.tile_size().element_product();
+                *all += room.element_product();
+            }
+            // A spawn placed by hand may dip into the ground, so the place above it counts too.
+            let tile =
+                |up: f32| grid.tile_at(level.spawn?.centre() - Vec2::Y * grid.tile_size() * up);
+            at_spawn.extend(tile(0.0).zip(tile(0.6)).map(|pair| (&layer.name[..], pair.into())));
+        }
+        Self { level, stated_view, areas, at_spawn, may_guess: options.solid.is_empty() }
     }
 
     pub fn floor(why: &str) -> Verdict {
@@ -73,22 +94,17 @@ impl<'a> Survey<'a> {
         if stated == Some(View::TopDown) {
             return Some("the view is top-down");
         }
-        self.why_only_layer_is_floor(layer).or_else(|| {
-            let unknown = self.level.spawn.is_none() && stated.is_none();
-            let centres = || self.level.objects().map(Object::bounds).map(|rect| rect.centre());
-            let inside = || {
-                centres()
-                    .filter(|&centre| layer.tiles().and_then(|grid| grid.tile_at(centre)).is_some())
-                    .count()
-            };
-            if unknown && self.coverage(layer) > MOST_GROUND {
-                Some("it fills most of the level")
-            } else {
-                let buries =
-                    unknown && centres().count() >= 3 && 4 * inside() > 3 * centres().count();
-                buries.then_some("the objects lie inside it")
-            }
-        })
+        let surely = self.why_only_layer_is_floor(layer);
+        if surely.is_some() || self.level.spawn.is_some() || stated.is_some() {
+            return surely;
+        }
+        if self.coverage(layer) > MOST_GROUND {
+            return Some("it fills most of the level");
+        }
+        let grid = layer.tiles()?;
+        let things = self.level.objects().map(|object| object.bounds().centre());
+        let (inside, outside): (Vec<_>, _) = things.partition(|&at| grid.tile_at(at).is_some());
+        (inside.len() > 2 + 3 * outside.len()).then_some("the objects lie inside it")
     }
 
     pub fn why_only_layer_is_floor(&self, layer: &Layer) -> Option<&'static str> {
@@ -99,20 +115,13 @@ impl<'a> Survey<'a> {
         (!from_the_side && self.starts_in(layer, |_| true)).then_some(STARTS_INSIDE)
     }
 
-    /// A spawn placed by hand may dip into the ground, so the place above it must be inside too.
     fn starts_in(&self, layer: &Layer, test: impl Fn(Tile) -> bool) -> bool {
-        let (Some(spawn), Some(grid)) = (self.level.spawn, layer.tiles()) else { return false };
-        let places = [spawn.centre(), spawn.centre() - Vec2::Y * grid.tile_size() * 0.6];
-        places.into_iter().all(|place| grid.tile_at(place).is_some_and(&test))
+        self.at_spawn.get(&layer.name[..]).is_some_and(|tiles| tiles.iter().copied().all(test))
     }
 
     fn coverage(&self, layer: &Layer) -> f32 {
-        let filled =
-            layer.tiles().map_or(0.0, |g| g.count() as f32 * g.tile_size().element_product());
-        let room = self.level.rooms[layer.room].bounds.size.element_product();
-        // An infinite map ends where its tiles do, so a lone slab of ground would fill it.
-        let is_slab = self.level.rooms[layer.room].bounds.size.y < 4.0 * self.level.tile_size.y;
-        if is_slab { 0.0 } else { filled / room }
+        let areas = self.areas.get(&layer.name[..]).filter(|_| layer.tiles().is_some());
+        areas.map_or(0.0, |(filled, all)| filled / all)
     }
 
     /// The view, and the reason for it.

@@ -1,4 +1,4 @@
-//! Every word and character that the rules know. `docs/levels.md` lists the same.
+//! Every word and character that the rules know. `docs/levels.md` explains the rules.
 
 use crate::level::model::Meaning;
 

@@ -125,7 +125,10 @@ fn decide_ground(cases: &mut [Case], survey: &Survey, marked: bool, by_objects: 
         } else {
             Verdict::from(clue)
         };
-        cases[index].decide_rest(verdict);
+        // A floor may hold cliffs, which the rule for shapes is still to find.
+        let (layer, keeps_shapes) = (case.layer, verdict.meaning == Meaning::Empty && !marked);
+        cases[index]
+            .decide(|part| (!keeps_shapes || !has_shapes(layer, part)).then(|| verdict.clone()));
     }
     // Platforms by class stand beside walls by class, as they do in an IntGrid.
     for case in tile_cases(cases).filter(|_| marked) {
@@ -154,11 +157,13 @@ fn is_covered(grid: &TileGrid, cases: &[Case]) -> bool {
 }
 
 fn decide_by_shapes(case: &mut Case) {
-    let layer = case.layer;
-    case.decide(|part| {
-        layer.tilesets.info(part.id()?)?.outlines().next()?;
-        Some(Verdict::new(Meaning::Solid, "tiles with collision shapes"))
-    });
+    let (layer, solid) =
+        (case.layer, || Verdict::new(Meaning::Solid, "tiles with collision shapes"));
+    case.decide(|part| has_shapes(layer, part).then(solid));
+}
+
+fn has_shapes(layer: &Layer, part: Part) -> bool {
+    part.id().and_then(|id| layer.tilesets.info(id)?.outlines().next()).is_some()
 }
 
 /// In each room: the only layer of tiles, or else the only one that could be played on.
