@@ -1,7 +1,6 @@
 //! Forgiveness: steps, corners overhead, door frames, and keeping to the ground.
 //!
-//! The first three are one detour (aside, forward, and back as far as will go) in different
-//! directions.
+//! The first three are one idea in different directions: go aside by just enough, then forward.
 
 use super::gait::Sides;
 use super::slide::{Assist, Slider};
@@ -12,16 +11,14 @@ use glam::DVec2;
 /// A surface faces a move squarely if their directions agree by this much (about 8°).
 const SQUARELY: f64 = 0.99;
 
-struct Detour<'a> {
-    /// The share of the way forward that was free.
-    progress: f64,
-    /// What stopped the way back.
-    landing: Contact<'a>,
-}
-
 impl<'a> Slider<'_, 'a> {
     /// A way round what `rest` of a move has met: where it leads, and the share of `rest` it uses.
-    pub fn get_round(&self, contact: &Contact, side: Sides, rest: DVec2) -> Option<(DVec2, f64)> {
+    pub fn get_round(
+        &self,
+        contact: &Contact<'a>,
+        side: Sides,
+        rest: DVec2,
+    ) -> Option<(DVec2, f64)> {
         let (at, normal) = (contact.at, contact.touch.normal);
         let (up, right) = (self.gait.up, self.gait.right);
         // Less than this would not carry a body onto anything.
@@ -31,20 +28,22 @@ impl<'a> Slider<'_, 'a> {
                 if side.has(Sides::WALLS) && rest.dot(right) * normal.dot(right) < 0.0 =>
             {
                 let run = rest.dot(right).abs().at_least(foothold).copysign(rest.dot(right));
-                let Detour { progress, landing } = self.detour(at, up * height, right * run)?;
-                let advanced = progress * run.abs() >= foothold * 0.5;
-                (advanced && self.gait.side(&landing.touch) == Sides::FLOOR)
-                    .then_some((landing.at, progress))
+                // The least lift fits a low opening; the greatest clears a lip with a ramp behind.
+                let least = self.clearance(contact, at, up).at_most(height);
+                [least, height]
+                    .into_iter()
+                    .find_map(|lift| self.step_up(at, up * lift, right * run, foothold))
             }
             Assist::Corner(reach) if normal.dot(up) < -SQUARELY && rest.dot(up) >= 0.0 => {
                 let ways = [right, -right].into_iter().filter(|way| way.dot(rest) >= 0.0);
-                let shift = self.opening(at, ways, reach, up * rest.dot(up).at_least(foothold))?;
+                let shift =
+                    self.opening(contact, ways, reach, up * rest.dot(up).at_least(foothold))?;
                 Some((at + shift, 0.0))
             }
             Assist::Ease(reach) if normal.dot(rest) < -SQUARELY * rest.length() => {
                 let depth = self.probe.shape.reach(normal) * 0.5;
                 let ways = [normal.perp(), -normal.perp()].into_iter();
-                let shift = self.opening(at, ways, reach, normal * -depth)?;
+                let shift = self.opening(contact, ways, reach, normal * -depth)?;
                 let used = shift.length() / rest.length();
                 Some((at + shift / used.at_least(1.0), used.at_most(1.0)))
             }
@@ -52,33 +51,52 @@ impl<'a> Slider<'_, 'a> {
         }
     }
 
+    /// How far a body at `at` must go in this direction to be wholly past what it has met.
+    fn clearance(&self, Contact { piece, .. }: &Contact, at: DVec2, way: DVec2) -> f64 {
+        piece.convex.reach(way) + self.probe.shape.reach(-way) + (piece.origin - at).dot(way)
+    }
+
     /// The least shift along one of `ways`, up to `reach`, after which `forward` is free.
     fn opening(
         &self,
-        at: DVec2,
+        contact: &Contact<'a>,
         ways: impl Iterator<Item = DVec2>,
         reach: f64,
         forward: DVec2,
     ) -> Option<DVec2> {
         let shifts = ways.filter_map(|way| {
-            let Detour { progress, landing } = self.detour(at, way * reach, forward)?;
-            // Beside a real opening the way back ends on its frame, not on a slanting wall.
-            let framed = landing.touch.normal.dot(way) > std::f64::consts::FRAC_1_SQRT_2;
-            let shift = way * (landing.at - at).dot(way);
-            (progress == 1.0 && framed && shift != DVec2::ZERO).then_some(shift)
+            let (mut shift, mut obstacle) = (0.0, Some(*contact));
+            while let Some(met) = obstacle {
+                let further = self.clearance(&met, contact.at, way);
+                if further <= shift || further > reach + self.probe.slop {
+                    return None;
+                }
+                (shift, obstacle) = (further, self.sweep(contact.at + way * further, forward));
+            }
+            let stopped =
+                self.sweep(contact.at, way * shift).is_some_and(|side| side.touch.order < 1.0);
+            (!stopped).then_some(way * shift)
         });
         shifts.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     }
 
-    fn detour(&self, at: DVec2, aside: DVec2, forward: DVec2) -> Option<Detour<'a>> {
-        let out = self.sweep(at, aside).map_or(at + aside, |contact| contact.at);
-        let ahead = self.sweep(out, forward);
-        let progress = ahead.map_or(1.0, |contact| contact.touch.time);
-        if progress == 0.0 {
+    /// Up, forward, and down onto a floor: where that is, and the share of `forward` that was free.
+    fn step_up(
+        &self,
+        at: DVec2,
+        lift: DVec2,
+        forward: DVec2,
+        foothold: f64,
+    ) -> Option<(DVec2, f64)> {
+        let raised = self.sweep(at, lift).map_or(at + lift, |contact| contact.at);
+        let ahead = self.sweep(raised, forward);
+        let (beyond, progress) =
+            ahead.map_or((raised + forward, 1.0), |wall| (wall.at, wall.touch.time));
+        if progress * forward.length() < foothold * 0.5 {
             return None;
         }
-        let beyond = ahead.map_or(out + forward, |contact| contact.at);
-        Some(Detour { progress, landing: self.sweep(beyond, at - out)? })
+        let landing = self.sweep(beyond, at - raised)?;
+        (self.gait.side(&landing.touch) == Sides::FLOOR).then_some((landing.at, progress))
     }
 
     /// The floor under a body that has gone from `from`, on a floor of this steepness, to `to`,

@@ -61,6 +61,8 @@ impl Move {
 pub(crate) struct Characters {
     handles: Handles<CharacterId>,
     bodies: Vec<Character>,
+    /// Added since the last tick, perhaps before their floors were.
+    newcomers: Vec<CharacterId>,
     #[serde(skip)]
     solid_count: usize,
     /// Built when something first needs to find characters by place, and kept up from then on.
@@ -78,6 +80,7 @@ impl Clone for Characters {
         Self {
             handles: self.handles.clone(),
             bodies: self.bodies.clone(),
+            newcomers: self.newcomers.clone(),
             solid_count: self.solid_count,
             index,
             starts: Vec::new(),
@@ -93,6 +96,7 @@ impl Characters {
         self.bodies.push(Character { state: State { velocity, ..State::default() }, profile });
         let id = self.handles.insert(maker);
         self.place(self.bodies.len() - 1, position, stage);
+        self.newcomers.push(id);
         Ok(id)
     }
 
@@ -190,12 +194,24 @@ impl Characters {
             sides: Default::default(),
             ..*state
         };
-        self.reindex(index);
+        self.find_floor(index, stage);
+    }
+
+    /// Lets those added since the last tick find their floors, before any of those moves away.
+    #[inline]
+    pub fn seat_newcomers(&mut self, stage: Stage) {
+        while let Some(id) = self.newcomers.pop() {
+            self.handles.index(id).into_iter().for_each(|index| self.find_floor(index, stage));
+        }
+    }
+
+    fn find_floor(&mut self, index: usize, stage: Stage) {
         self.act(index, stage, &mut Report::default(), None, |actor| {
-            let (gait, state) = (&actor.profile.gait, *actor.state);
-            if gait.side_view && state.velocity.as_dvec2().dot(gait.up) <= 0.0 {
+            let (gait, State { position, velocity, floor, .. }) =
+                (&actor.profile.gait, *actor.state);
+            if gait.side_view && floor.is_none() && velocity.as_dvec2().dot(gait.up) <= 0.0 {
                 actor.keep_to_ground(position, None);
-                (actor.state.position, actor.state.velocity) = (position, state.velocity);
+                (actor.state.position, actor.state.velocity) = (position, velocity);
             }
         });
     }

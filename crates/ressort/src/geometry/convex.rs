@@ -54,7 +54,7 @@ impl Polygon {
             }
         }
         let (from, to, normal, gap) = nearest;
-        if gap <= 0.0 || alongside(point, from, to, normal) {
+        if gap <= 0.0 || overhang(point, from, to, normal) <= 0.0 {
             return (normal, gap);
         }
         let offsets = self.corners().iter().map(|&corner| point - corner);
@@ -64,11 +64,11 @@ impl Polygon {
     }
 }
 
-/// Whether the point lies between the perpendiculars at the two ends of a face.
+/// How far the point is beyond the nearer end of a face; not above zero if it is alongside.
 #[inline]
-pub(super) fn alongside(point: DVec2, from: DVec2, to: DVec2, normal: DVec2) -> bool {
+pub(super) fn overhang(point: DVec2, from: DVec2, to: DVec2, normal: DVec2) -> f64 {
     let along = normal.perp();
-    along.dot(point - from) >= 0.0 && along.dot(point - to) <= 0.0
+    along.dot(from - point).at_least(along.dot(point - to))
 }
 
 /// The direction and length of an offset; any direction if it has no length.

@@ -1,14 +1,12 @@
 //! The shortest way out of several obstacles at once.
 //!
-//! The nearest free place lies on a face of one overlap region, or where two such faces meet. So
-//! those places are tried, nearest first, within a reach that doubles until one is free.
+//! The nearest free place lies on the line of some face of an overlap region. So each such line is
+//! walked, both ways from its nearest point, past whatever overlaps there. Faces are taken nearest
+//! first, within a reach that doubles until a place is found.
 
 use super::Pair;
 use crate::scalar::Bounded;
 use glam::DVec2;
-
-/// Meeting points are tried among this many of the nearest faces, which bounds the work.
-const PAIRED_FACES: usize = 40;
 
 /// The least shift, no longer than `limit`, after which nothing overlaps. `gather` lists the pairs
 /// that a shift of the given length could bring together. Of equal ways, the one most along
@@ -22,37 +20,41 @@ pub(crate) fn way_out<'a>(
 ) -> Option<DVec2> {
     let mut pairs = Vec::new();
     gather(0.0, &mut pairs);
-    let deepest = pairs.iter().map(|pair| -pair.separation().1).fold(0.0, f64::at_least);
-    if deepest <= slop {
+    let mut reach = pairs.iter().map(|pair| -pair.separation().1).fold(0.0, f64::at_least);
+    if reach <= slop {
         return Some(DVec2::ZERO);
     }
-    let mut reach = deepest;
-    while reach < 2.0 * limit {
+    let cost = |shift: DVec2| [shift.length() - 1e-6 * shift.dot(prefer), shift.x, shift.y];
+    let mut best = None::<DVec2>;
+    while best.is_none() && reach <= limit * 2.0 {
         reach *= 2.0;
         pairs.clear();
         gather(reach.at_most(limit), &mut pairs);
-        let mut shifts = candidates(&pairs, reach.at_most(limit));
-        shifts.retain(|shift| (deepest - slop..=reach.at_most(limit)).contains(&shift.length()));
-        let cost = |shift: &DVec2| [shift.length() - 1e-6 * shift.dot(prefer), shift.x, shift.y];
-        shifts.sort_by(|a, b| cost(a).partial_cmp(&cost(b)).unwrap_or(std::cmp::Ordering::Equal));
-        for shift in shifts {
-            let crossed = |pair: &Pair| {
-                pair.sweep(shift, slop).is_some_and(|touch| (0.0..=1.0).contains(&touch.order))
-            };
-            let blocks = |pair: &Pair| {
-                pair.moved(shift).overlaps(slop) || (crosses_nothing && crossed(pair))
-            };
-            // What blocked the last try probably blocks the next.
-            match pairs.iter().position(blocks) {
-                Some(blocker) => pairs[..=blocker].rotate_right(1),
-                None => return Some(shift + 0.0),
+        for (normal, depth) in faces(&pairs) {
+            let within = best.map_or(reach.at_most(limit), DVec2::length) * (1.0 + 1e-5);
+            if depth > within {
+                break;
+            }
+            for along in [normal.perp(), -normal.perp()] {
+                let Some(shift) = first_free(&pairs, normal * depth, along, within, slop) else {
+                    continue;
+                };
+                let crossed = |pair: &Pair| {
+                    pair.sweep(shift, slop).is_some_and(|touch| (0.0..=1.0).contains(&touch.order))
+                };
+                if best.is_none_or(|best| cost(shift) < cost(best))
+                    && !(crosses_nothing && pairs.iter().any(crossed))
+                {
+                    best = Some(shift + 0.0);
+                }
             }
         }
     }
-    None
+    best
 }
 
-fn candidates(pairs: &[Pair], reach: f64) -> Vec<DVec2> {
+/// The normal and depth of each face that the mover is behind, shallowest first.
+fn faces(pairs: &[Pair]) -> Vec<(DVec2, f64)> {
     let mut faces = Vec::new();
     for pair in pairs {
         faces.push(pair.separation());
@@ -61,20 +63,29 @@ fn candidates(pairs: &[Pair], reach: f64) -> Vec<DVec2> {
             true
         });
     }
-    faces.retain(|(_, gap)| gap.abs() <= reach);
-    let key = |&(normal, gap): &(DVec2, f64)| [gap.abs(), gap, normal.x, normal.y];
-    faces.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
+    faces.retain(|&(_, gap)| gap < 0.0);
+    faces.iter_mut().for_each(|(_, gap)| *gap = -*gap);
+    faces.sort_unstable_by(|a, b| {
+        a.1.total_cmp(&b.1).then(a.0.x.total_cmp(&b.0.x)).then(a.0.y.total_cmp(&b.0.y))
+    });
     faces.dedup();
+    faces
+}
 
-    let mut shifts: Vec<_> = faces.iter().map(|&(normal, gap)| normal * -gap).collect();
-    faces.truncate(PAIRED_FACES);
-    for (i, &(a, gap_a)) in faces.iter().enumerate() {
-        for &(b, gap_b) in &faces[..i] {
-            let sine = a.perp_dot(b);
-            if sine.abs() > 1e-6 {
-                shifts.push((b.perp() * gap_a - a.perp() * gap_b) / sine);
-            }
+/// The first shift from `start` in the direction `along`, no longer than `within`, that is free.
+fn first_free(pairs: &[Pair], start: DVec2, along: DVec2, within: f64, slop: f64) -> Option<DVec2> {
+    let (run, mut shift) = (along * within, start);
+    while shift.length() <= within {
+        // Coming back from the far end of the line meets each obstacle where the walk leaves it.
+        let overlapped = pairs.iter().filter(|pair| pair.moved(shift).overlaps(slop));
+        let exits = overlapped
+            .map(|pair| pair.moved(start + run).sweep(-run, slop).map_or(0.0, |touch| touch.time));
+        let Some(back) = exits.reduce(f64::at_most) else { return Some(shift) };
+        let next = start + run * (1.0 - back);
+        if (next - shift).dot(along) <= 0.0 {
+            break;
         }
+        shift = next;
     }
-    shifts
+    None
 }

@@ -6,7 +6,7 @@
 //! other, the first one entered is always entered from the true outside: seams do not exist. The
 //! time reported is that of the real surface, so contact is flush and the slop never shows.
 
-use super::convex::{Face, Polygon, alongside, radial};
+use super::convex::{Face, Polygon, overhang, radial};
 use super::{Convex, Pair};
 use crate::scalar::Bounded;
 use glam::DVec2;
@@ -103,7 +103,7 @@ impl Pair<'_> {
             core.distance(start).1 < radius - slop
         } else {
             let entry = start + delta * touch.order;
-            core.faces().any(|(a, b, n)| n == touch.normal && alongside(entry, a, b, n))
+            core.faces().any(|(a, b, n)| n == touch.normal && overhang(entry, a, b, n) <= slop)
         };
         if decided { Some(touch) } else { corners(&core, start, delta, radius, slop) }
     }

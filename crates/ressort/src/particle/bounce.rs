@@ -159,9 +159,9 @@ impl Flyer<'_> {
             (free.first_velocity.dot(along) - belt, free.last_velocity.dot(along) - belt);
         let braking =
             self.friction(contact) * (-self.gravity().dot(normal)).at_least(0.0) * seconds;
-        let creeping = last.abs() <= first.abs() && last.abs() * seconds < self.probe.slop * 1e-3;
-        let (last, slid) = if last.abs() <= braking || creeping {
-            (0.0, belt * seconds + if creeping { 0.0 } else { 0.5 * first * seconds })
+        let unseen = |speed: f64| speed.abs() * seconds < self.probe.slop * 1e-3;
+        let (last, slid) = if last.abs() <= braking || (last.abs() <= first.abs() && unseen(last)) {
+            (0.0, (belt + if unseen(first) { 0.0 } else { 0.5 * first }) * seconds)
         } else {
             let braking = braking.copysign(last);
             (last - braking, free.delta.dot(along) - 0.5 * braking * seconds)

@@ -56,6 +56,7 @@ impl World {
     fn tick(&mut self) {
         self.watch_zones();
         let State { ticks, setting, terrain, characters, particles, .. } = &mut self.state;
+        characters.seat_newcomers(Stage { terrain, setting });
         let solids_moved = terrain.solids.advance(setting.dt);
         let stage = Stage { terrain, setting };
         characters.step(stage, solids_moved, &self.workers, &mut self.reports);
