@@ -1,5 +1,7 @@
 //! Files in and out for ressort: levels, scenes and input scripts.
 
 pub mod level;
+mod scene;
 
 pub use level::{AddLevel, Level, LevelError, LevelOptions, load_level, load_level_with};
+pub use scene::{InputScript, MAX_STEPS, Scene, SceneError, SceneSnapshot, Tracked};

@@ -1,0 +1,93 @@
+//! The `ressort` command. `docs/command-line.md` is the manual.
+
+mod output;
+mod picture;
+mod progress;
+mod render;
+mod run;
+mod source;
+mod summary;
+mod trace;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use ressort_scene::Scene;
+use source::Source;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// Runs and draws scenes and levels of the ressort 2D physics engine.
+///
+/// With no command, plays the first built-in scene.
+#[derive(Parser)]
+#[command(name = "ressort", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+/// A command is a variant here, and a module with its arguments and its work.
+#[derive(Subcommand)]
+enum Command {
+    /// List the built-in scenes
+    List,
+    /// Play a scene or a level by its input script, and say how to get a picture
+    Play(Source),
+    /// Run a scene or a level, and report how it ended
+    Run(run::Run),
+    /// Draw a scene or a level as a PNG or an animated GIF
+    Render(render::Render),
+}
+
+impl Command {
+    fn execute(self, out: &mut impl Write) -> Result<()> {
+        match self {
+            Self::List => list(out),
+            Self::Play(source) => run::play(source, out),
+            Self::Run(run) => run.execute(out),
+            Self::Render(render) => render.execute(out),
+        }
+    }
+}
+
+fn list(out: &mut impl Write) -> Result<()> {
+    let width = Scene::built_in_names().map(str::len).max().unwrap_or(0);
+    for scene in Scene::built_in_names().filter_map(Scene::built_in) {
+        writeln!(out, "{:width$}  {}", scene.name(), scene.description())?;
+    }
+    Ok(())
+}
+
+/// Prints one line on standard error. If even that is closed there is nobody left to tell.
+fn complain(message: &str) {
+    _ = writeln!(io::stderr(), "ressort: {}", message.replace(char::is_control, " "));
+}
+
+/// Clap's message on one line, without the usage that follows it.
+fn usage_error(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let ends = |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
+    let lines = text.lines().take_while(|line| !ends(line)).map(str::trim);
+    let message = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    format!("{} (see --help)", message.trim_start_matches("error: ").replace(" tip: ", "; "))
+}
+
+fn main() -> ExitCode {
+    let command = match Arguments::try_parse() {
+        Ok(arguments) => arguments.command.unwrap_or_else(|| Command::Play(Source::first_scene())),
+        Err(error) if error.use_stderr() => {
+            complain(&usage_error(&error));
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match command.execute(&mut io::stdout().lock()) {
+        // A reader such as `head` has had all that it wants.
+        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+            complain(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

@@ -1,0 +1,9 @@
+//! Pictures. They only paint the engine's draw list through its camera.
+
+mod canvas;
+mod film;
+mod trail;
+
+pub use canvas::Canvas;
+pub use film::Film;
+pub use trail::Trail;

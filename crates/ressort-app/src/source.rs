@@ -1,0 +1,71 @@
+//! The arguments that every command which runs a scene shares.
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, value_parser};
+use ressort::Workers;
+use ressort_scene::{InputScript, LevelOptions, MAX_STEPS, Scene};
+use std::path::{Path, PathBuf};
+
+/// What to run, and for how long.
+#[derive(Args, Default)]
+pub struct Source {
+    /// A built-in scene's name, a scene file (.toml), or a level file (Tiled, LDtk, CSV or ASCII)
+    #[arg(value_name = "SOURCE")]
+    pub path: PathBuf,
+    /// How many steps to run [default: the length of the scene, or of its input script]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_STEPS))]
+    steps: Option<u64>,
+    /// An input script (CSV) for the player, in place of the scene's own
+    #[arg(long, value_name = "FILE")]
+    inputs: Option<PathBuf>,
+    /// Scatter this many bouncing particles through the free space
+    #[arg(long, value_name = "N")]
+    particles: Option<u64>,
+    /// How many threads to use; the result is the same for any number [default: all]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+}
+
+impl Source {
+    pub fn first_scene() -> Self {
+        Self { path: Scene::built_in_names().take(1).collect(), ..Self::default() }
+    }
+
+    /// How to read a source that is a level file.
+    fn level_options(&self) -> LevelOptions {
+        LevelOptions::default()
+    }
+
+    /// The scene, ready to run, and the number of steps to run it for.
+    pub fn open(&self) -> Result<(Scene, u64)> {
+        let workers = self.threads.map(Workers::with_threads).transpose().context("--threads")?;
+        let script = self.inputs.as_ref().map(InputScript::open).transpose()?;
+        let mut scene = Scene::open_with(&self.path, &self.level_options())?;
+        let path = self.path.display();
+        if let Some(script) = script {
+            if scene.player_rect().is_none() {
+                bail!("{path}: --inputs needs a player, and this scene has none");
+            }
+            scene.set_script(script);
+        }
+        if let Some(count) = self.particles {
+            scene.scatter_particles(count).with_context(|| format!("{path}: --particles"))?;
+        }
+        scene.world_mut().set_workers(workers.unwrap_or_default());
+        let steps = self.steps.unwrap_or(scene.steps());
+        Ok((scene, steps))
+    }
+
+    /// Passes on the scene's warnings. Call it once nothing can be refused any more, so that a
+    /// refusal stays one line.
+    pub fn warn(&self, scene: &Scene) {
+        for warning in scene.warnings() {
+            crate::complain(&format!("warning: {}: {warning}", self.path.display()));
+        }
+    }
+
+    /// The files that the command line names as input.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(self.path.as_path()).chain(self.inputs.as_deref())
+    }
+}

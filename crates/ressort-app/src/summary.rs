@@ -1,0 +1,90 @@
+//! What a run came to, as text and as JSON.
+
+use ressort::{Event, Vec2};
+use ressort_scene::Scene;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::time::Duration;
+
+#[derive(Default)]
+pub struct Summary {
+    jumps: u64,
+    /// The step at which the player first touched each named thing.
+    touched: BTreeMap<String, u64>,
+}
+
+impl Summary {
+    /// Takes in the step that has just run.
+    pub fn note(&mut self, scene: &Scene) {
+        let jump = scene.player().map(|character| Event::Jumped { character });
+        self.jumps += u64::from(jump.is_some_and(|jump| scene.world().events().contains(&jump)));
+        for name in scene.touched() {
+            if !self.touched.contains_key(name) {
+                self.touched.insert(name.to_owned(), scene.world().ticks());
+            }
+        }
+    }
+
+    /// It holds no timing, so two runs of one scene give the same text.
+    pub fn json(&self, scene: &Scene) -> Value {
+        let world = scene.world();
+        let player = scene.player_rect().and(scene.tracked().next()).map(|player| {
+            json!({
+                "position": pair(player.position),
+                "velocity": pair(player.velocity),
+                "on_floor": player.on_floor,
+                "jumps": self.jumps,
+                "touched": self.touched,
+            })
+        });
+        json!({
+            "scene": scene.name(),
+            "steps": world.ticks(),
+            "seconds": world.ticks() as f64 / world.rate(),
+            "hash": hash(scene),
+            "characters": world.characters().len(),
+            "particles": world.particles().len(),
+            "solids": world.solids().len(),
+            "player": player,
+        })
+    }
+
+    pub fn write_text(
+        &self,
+        scene: &Scene,
+        time: Duration,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let world = scene.world();
+        let mut row = |label: &str, text: String| {
+            writeln!(out, "{label:8} {}", text.replace(char::is_control, " "))
+        };
+        row("scene", format!("{}  {}", scene.name(), scene.description()).trim_end().into())?;
+        let (steps, seconds) = (world.ticks(), world.ticks() as f64 / world.rate());
+        row("steps", format!("{steps} ({seconds:.1} s of play, computed in {time:.1?})"))?;
+        let (characters, particles) = (world.characters().len(), world.particles().len());
+        row("bodies", format!("characters: {characters}, particles: {particles}"))?;
+        if let Some(Vec2 { x, y }) = scene.player_rect().map(|rect| rect.centre()) {
+            row("player", format!("ends at ({x:.2}, {y:.2}), jumps: {}", self.jumps))?;
+        }
+        let mut touched: Vec<_> = self.touched.iter().collect();
+        touched.sort_by_key(|&(_, step)| step);
+        let touched: Vec<_> =
+            touched.iter().map(|(name, step)| format!("{name} at {step}")).collect();
+        if !touched.is_empty() {
+            row("touched", touched.join(", "))?;
+        }
+        row("hash", hash(scene))
+    }
+}
+
+/// Text, since JSON's readers round numbers of 64 bits.
+fn hash(scene: &Scene) -> String {
+    format!("{:016x}", scene.state_hash())
+}
+
+/// Through the shortest decimals that give each `f32`, so that 0.1 is not 0.10000000149.
+fn pair(vector: Vec2) -> [Option<f64>; 2] {
+    vector.to_array().map(|value| value.to_string().parse().ok())
+}

@@ -1,0 +1,10 @@
+//! The most that a scene may ask for. `docs/scenes.md` states the same figures.
+
+/// The most steps that a scene or an input script may ask for.
+pub const MAX_STEPS: u64 = 100_000_000;
+/// Bytes in a scene file or an input script.
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 24;
+/// Particles in all of a scene's sprays.
+pub(super) const MAX_SPRAYED: u64 = 4_000_000;
+/// Cells in all of a scene's pictures, each counted as its width times its height.
+pub(super) const MAX_PICTURE_CELLS: u64 = 1 << 24;

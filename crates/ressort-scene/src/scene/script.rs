@@ -1,0 +1,202 @@
+//! Input scripts: what the player holds at each step, as CSV.
+
+use super::error::{Result, SceneError};
+use super::limits::MAX_STEPS;
+use super::text::Text;
+use csv::StringRecord;
+use ressort::Input;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// What the player holds at each step. A row holds until the next one.
+///
+/// ```
+/// # use ressort_scene::InputScript;
+/// let script = InputScript::from_bytes("walk.csv", b"step,move_x,jump\n1,1,0\n30,1,1\n45,0,0")?;
+/// assert!(!script.at(29).jump && script.at(30).jump && script.at(44).jump);
+/// assert_eq!(script.last_step(), 45);
+/// # Ok::<(), ressort_scene::SceneError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct InputScript {
+    rows: BTreeMap<u64, Input>,
+}
+
+impl InputScript {
+    /// Reads a script from a file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_text(&Text::open(path.as_ref())?)
+    }
+
+    /// Reads a script from memory. `path` names it in errors.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
+        Self::from_text(&Text::decode(path.as_ref(), bytes)?)
+    }
+
+    /// What is held during a step. The first step is 1.
+    pub fn at(&self, step: u64) -> Input {
+        self.rows.range(..=step).next_back().map(|(_, &input)| input).unwrap_or_default()
+    }
+
+    /// The step of the last row; 0 if there is none.
+    pub fn last_step(&self) -> u64 {
+        self.rows.keys().next_back().copied().unwrap_or(0)
+    }
+
+    fn from_text(text: &Text) -> Result<Self> {
+        Self::parse(&text.content, |line, cause| {
+            SceneError::new(text.path, cause).at_line(line + 1)
+        })
+    }
+
+    /// `error` places a cause on a line of `text`, counted from 0.
+    pub(super) fn parse(text: &str, error: impl Fn(usize, String) -> SceneError) -> Result<Self> {
+        // Titles, and a spreadsheet's `sep=` hint, may stand above the header.
+        let mut lines = text.lines().enumerate().filter(|(_, line)| !is_comment(line));
+        let header = lines.find_map(|(number, line)| Some((number, header_of(line)?)));
+        let Some((header_line, (separator, names))) = header else {
+            let example = "step,move_x,move_y,jump,dash";
+            return Err(error(0, format!("an input script needs a header, such as {example}")));
+        };
+        let columns = columns_of(&names).map_err(|cause| error(header_line, cause))?;
+        let body: String = text
+            .split_inclusive('\n')
+            .skip(header_line + 1)
+            .map(|line| if is_comment(line) { "\"\"\n" } else { line })
+            .collect();
+
+        let mut rows = BTreeMap::new();
+        for record in reader(&body, separator).records() {
+            let record = record.map_err(|cause| error(header_line, cause.to_string()))?;
+            if record.iter().all(str::is_empty) {
+                continue;
+            }
+            let line = header_line + record.position().map_or(0, |at| at.line() as usize);
+            let (step, input) = row_of(&columns, &record).map_err(|cause| error(line, cause))?;
+            if rows.insert(step.max(1), input).is_some_and(|earlier| earlier != input) {
+                let hint = if step <= 1 { "; steps count from 1, and 0 means 1" } else { "" };
+                return Err(error(line, format!("step {step} has two rows that differ{hint}")));
+            }
+        }
+        Ok(Self { rows })
+    }
+}
+
+/// A script from the input of each step in turn: a recording.
+impl FromIterator<Input> for InputScript {
+    fn from_iter<Inputs: IntoIterator<Item = Input>>(inputs: Inputs) -> Self {
+        Self { rows: (1..).zip(inputs).collect() }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Step,
+    MoveX,
+    MoveY,
+    Jump,
+    Dash,
+    Ignored,
+}
+
+/// Blank lines count, since the CSV reader would leave them out of its line numbers.
+fn is_comment(line: &str) -> bool {
+    matches!(line.trim_start().chars().next(), None | Some('#'))
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(separator);
+    builder.from_reader(text.as_bytes())
+}
+
+fn column_named(name: &str) -> Option<Column> {
+    Some(match name.to_lowercase().replace([' ', '_', '-', '"'], "").as_str() {
+        "step" => Column::Step,
+        "movex" => Column::MoveX,
+        "movey" => Column::MoveY,
+        "jump" => Column::Jump,
+        "dash" => Column::Dash,
+        "" | "note" | "notes" | "comment" | "x" | "y" => Column::Ignored,
+        _ => return None,
+    })
+}
+
+/// The separator and the names, if this line is the header.
+fn header_of(line: &str) -> Option<(u8, StringRecord)> {
+    line.as_bytes().windows(4).find(|word| word.eq_ignore_ascii_case(b"step"))?;
+    b",;\t|".iter().find_map(|&separator| {
+        let names = reader(line, separator).records().next()?.ok()?;
+        let has_step = names.iter().any(|name| column_named(name) == Some(Column::Step));
+        (has_step && names.len() > 1).then_some((separator, names))
+    })
+}
+
+fn columns_of(names: &StringRecord) -> Result<Vec<Column>, String> {
+    let mut columns = Vec::new();
+    for name in names {
+        let known = "step, move_x, move_y, jump, dash and note";
+        let column = column_named(name)
+            .ok_or_else(|| format!("unknown column {name:?}; the columns are {known}"))?;
+        if column != Column::Ignored && columns.contains(&column) {
+            return Err(format!("the column {name:?} stands twice"));
+        }
+        columns.push(column);
+    }
+    // Beside a move column, x and y are where the player was. Alone, they were meant as controls.
+    let moves = columns.contains(&Column::MoveX) || columns.contains(&Column::MoveY);
+    match names.iter().map(str::to_lowercase).find(|name| !moves && ["x", "y"].contains(&&**name)) {
+        Some(name) => Err(format!("the column {name} is a position; the control is move_{name}")),
+        None => Ok(columns),
+    }
+}
+
+fn row_of(columns: &[Column], record: &StringRecord) -> Result<(u64, Input), String> {
+    if let Some(extra) = record.iter().skip(columns.len()).find(|cell| !cell.is_empty()) {
+        return Err(format!("{extra:?} is past the header's {} columns", columns.len()));
+    }
+    let (mut step, mut input) = (0, Input::default());
+    for (index, column) in columns.iter().enumerate() {
+        let cell = record.get(index).unwrap_or_default().trim_matches('"');
+        let wanted = |name: &str, form: &str| format!("{name} must be {form}, not {cell:?}");
+        let axis = |name| lean(cell).ok_or_else(|| wanted(name, "a number from -1 to 1"));
+        let button = |name| is_held(cell).ok_or_else(|| wanted(name, "1 or 0"));
+        match column {
+            Column::Step => {
+                let refusal = || wanted("step", &format!("a whole number from 1 to {MAX_STEPS}"));
+                step = step_number(cell).ok_or_else(refusal)?;
+            }
+            Column::MoveX => input.x = axis("move_x")?,
+            Column::MoveY => input.y = axis("move_y")?,
+            Column::Jump => input.jump = button("jump")?,
+            Column::Dash => input.dash = button("dash")?,
+            Column::Ignored => {}
+        }
+    }
+    Ok((step, input))
+}
+
+/// A number as a spreadsheet may write it: with a decimal comma, or a typeset minus.
+fn number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").replace('−', "-").parse().ok()
+}
+
+fn step_number(cell: &str) -> Option<u64> {
+    // "1.000" and "1,000" are each one to some people and a thousand to others.
+    let grouped = cell.rsplit_once([',', '.']).is_some_and(|(_, digits)| digits.len() == 3);
+    let whole = |step: &f64| step.fract() == 0.0 && (0.0..=MAX_STEPS as f64).contains(step);
+    number(cell).filter(|step| whole(step) && !grouped).map(|step| step as u64)
+}
+
+fn lean(cell: &str) -> Option<f32> {
+    let lean = if cell.is_empty() { 0.0 } else { number(cell)? };
+    (lean.abs() <= 1.0).then_some(lean as f32)
+}
+
+fn is_held(cell: &str) -> Option<bool> {
+    match (cell.to_lowercase().as_str(), number(cell)) {
+        ("true" | "yes" | "x", _) | (_, Some(1.0)) => Some(true),
+        ("false" | "no" | "", _) | (_, Some(0.0)) => Some(false),
+        _ => None,
+    }
+}

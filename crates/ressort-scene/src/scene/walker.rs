@@ -1,0 +1,102 @@
+//! The player of a scene that is played on a grid: a [`GridWalker`] among the world's tile maps.
+
+use super::player::SIZE;
+use ressort::{GridStep, GridWalker, IVec2, Input, Rect, TileMapId, Vec2, World};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The input points along an axis if it leans that way by more than this.
+const LEAN: f32 = 0.5;
+
+/// All that never changes in a run.
+#[derive(Debug, Default)]
+pub(super) struct Board {
+    /// The map of each room, by the room's column and row.
+    pub rooms: BTreeMap<[i32; 2], TileMapId>,
+    /// Columns and rows of one room.
+    pub room_size: IVec2,
+    pub tile_size: Vec2,
+    pub ticks_per_step: u32,
+    /// The value that a tile takes once it is stepped on or walked into.
+    pub changes: BTreeMap<i32, i32>,
+    /// The room and cell that stepping on a tile leads to.
+    pub passages: BTreeMap<i32, (IVec2, IVec2)>,
+}
+
+impl Board {
+    /// The least corner of a room. Rooms lie side by side, as they are walked.
+    pub fn origin(&self, room: IVec2) -> Vec2 {
+        room.as_vec2() * self.room_size.as_vec2() * self.tile_size
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Walker {
+    board: Arc<Board>,
+    walker: GridWalker,
+    /// Ticks until it may step again.
+    wait: u32,
+    /// The map and the value of the tile that it met in the last tick.
+    pub found: Option<(TileMapId, i32)>,
+}
+
+impl Walker {
+    pub fn new(board: Board, walker: GridWalker) -> Self {
+        Self { board: Arc::new(board), walker, wait: 0, found: None }
+    }
+
+    pub fn step(&mut self, world: &mut World, input: Input) {
+        let along = |lean: f32| i32::from(lean > LEAN) - i32::from(lean < -LEAN);
+        // One axis at a time, so that it cannot slip between two walls that meet at a corner.
+        let direction = match along(input.x) {
+            0 => IVec2::new(0, along(input.y)),
+            x => IVec2::new(x, 0),
+        };
+        (self.wait, self.found) = (self.wait.saturating_sub(1), None);
+        if self.wait == 0 && direction != IVec2::ZERO {
+            self.wait = self.board.ticks_per_step;
+            self.found = self.walk(world, direction);
+        }
+        self.walker.glide((1.0 / world.rate()) as f32);
+    }
+
+    /// Takes one step and acts on the tile that it meets. Rooms that were removed are not walked.
+    fn walk(&mut self, world: &mut World, direction: IVec2) -> Option<(TileMapId, i32)> {
+        let Board { rooms, changes, passages, room_size, .. } = &*self.board;
+        let map_of = |room: IVec2| rooms.get(&room.to_array()).copied();
+        let (room, wanted) = (self.walker.room, self.walker.cell + direction);
+        let step: GridStep =
+            self.walker.step_in_rooms(|room| world.tiles(map_of(room)?).ok(), direction).ok()?;
+        let found = step.found?;
+        // What blocks may lie just inside the next room, unless the edge wraps.
+        let edge = if direction.x != 0 { self.walker.x_edges } else { self.walker.y_edges };
+        let leaves = i32::from(edge == ressort::Edge::Leave);
+        let map = map_of(room + wanted.div_euclid(*room_size) * leaves)?;
+        if let Some(&value) = changes.get(&found.value) {
+            world.set_tile(map, found.cell, value).ok()?;
+        }
+        if let Some(&(room, cell)) = passages.get(&found.value).filter(|_| step.moved()) {
+            (self.walker.room, self.walker.cell) = (room, cell);
+            self.walker.glide(f32::MAX);
+        }
+        Some((map, found.value))
+    }
+
+    pub fn room_bounds(&self) -> Rect {
+        let size = self.board.room_size.as_vec2() * self.board.tile_size;
+        Rect { min: self.board.origin(self.walker.room), size }
+    }
+
+    pub fn rect(&self) -> Rect {
+        let (corner, tile) = (self.board.origin(self.walker.room), self.board.tile_size);
+        Rect::from_centre(corner + (self.walker.position() + 0.5) * tile, tile * SIZE.x)
+    }
+
+    pub fn state_hash(&self, seed: u64) -> u64 {
+        let GridWalker { room, cell, .. } = self.walker;
+        let drawn = self.walker.position().to_array().map(f32::to_bits);
+        let words = [room.as_uvec2().to_array(), cell.as_uvec2().to_array(), drawn, [self.wait, 0]];
+        let bytes: Vec<u8> = words.iter().flatten().flat_map(|word| word.to_le_bytes()).collect();
+        xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, seed)
+    }
+}
