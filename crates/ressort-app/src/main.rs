@@ -1,5 +1,7 @@
 //! The `ressort` command. `docs/command-line.md` is the manual.
 
+mod inspect;
+mod level_flags;
 mod output;
 mod picture;
 mod progress;
@@ -14,6 +16,7 @@ use clap::{Parser, Subcommand};
 use ressort_scene::Scene;
 use source::Source;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 /// Runs and draws scenes and levels of the ressort 2D physics engine.
@@ -37,6 +40,8 @@ enum Command {
     Run(run::Run),
     /// Draw a scene or a level as a PNG or an animated GIF
     Render(render::Render),
+    /// Say what collides in a level, and which rule decided each layer
+    Inspect(inspect::Inspect),
 }
 
 impl Command {
@@ -46,6 +51,7 @@ impl Command {
             Self::Play(source) => run::play(source, out),
             Self::Run(run) => run.execute(out),
             Self::Render(render) => render.execute(out),
+            Self::Inspect(inspect) => inspect.execute(out),
         }
     }
 }
@@ -61,6 +67,12 @@ fn list(out: &mut impl Write) -> Result<()> {
 /// Prints one line on standard error. If even that is closed there is nobody left to tell.
 fn complain(message: &str) {
     _ = writeln!(io::stderr(), "ressort: {}", message.replace(char::is_control, " "));
+}
+
+fn warn(source: &Path, warnings: &[String]) {
+    for warning in warnings {
+        complain(&format!("warning: {}: {warning}", source.display()));
+    }
 }
 
 /// Clap's message on one line, without the usage that follows it.

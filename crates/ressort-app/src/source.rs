@@ -1,9 +1,10 @@
 //! The arguments that every command which runs a scene shares.
 
+use crate::level_flags::LevelFlags;
 use anyhow::{Context, Result, bail};
 use clap::{Args, value_parser};
 use ressort::Workers;
-use ressort_scene::{InputScript, LevelOptions, MAX_STEPS, Scene};
+use ressort_scene::{InputScript, MAX_STEPS, Scene};
 use std::path::{Path, PathBuf};
 
 /// What to run, and for how long.
@@ -24,6 +25,8 @@ pub struct Source {
     /// How many threads to use; the result is the same for any number [default: all]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
+    #[command(flatten)]
+    level: LevelFlags,
 }
 
 impl Source {
@@ -31,16 +34,11 @@ impl Source {
         Self { path: Scene::built_in_names().take(1).collect(), ..Self::default() }
     }
 
-    /// How to read a source that is a level file.
-    fn level_options(&self) -> LevelOptions {
-        LevelOptions::default()
-    }
-
     /// The scene, ready to run, and the number of steps to run it for.
     pub fn open(&self) -> Result<(Scene, u64)> {
         let workers = self.threads.map(Workers::with_threads).transpose().context("--threads")?;
         let script = self.inputs.as_ref().map(InputScript::open).transpose()?;
-        let mut scene = Scene::open_with(&self.path, &self.level_options())?;
+        let mut scene = Scene::open_with(&self.path, &self.level.options())?;
         let path = self.path.display();
         if let Some(script) = script {
             if scene.player_rect().is_none() {
@@ -59,9 +57,7 @@ impl Source {
     /// Passes on the scene's warnings. Call it once nothing can be refused any more, so that a
     /// refusal stays one line.
     pub fn warn(&self, scene: &Scene) {
-        for warning in scene.warnings() {
-            crate::complain(&format!("warning: {}: {warning}", self.path.display()));
-        }
+        crate::warn(&self.path, scene.warnings());
     }
 
     /// The files that the command line names as input.

@@ -85,6 +85,6 @@ fn hash(scene: &Scene) -> String {
 }
 
 /// Through the shortest decimals that give each `f32`, so that 0.1 is not 0.10000000149.
-fn pair(vector: Vec2) -> [Option<f64>; 2] {
+pub fn pair(vector: Vec2) -> [Option<f64>; 2] {
     vector.to_array().map(|value| value.to_string().parse().ok())
 }
