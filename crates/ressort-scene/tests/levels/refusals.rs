@@ -87,6 +87,8 @@ fn a_file_that_refers_to_itself_is_refused() {
 fn a_level_past_a_limit_is_refused_before_it_is_unpacked() {
     refused(&with_data(100_000, r#"encoding="csv""#, "1"), &["limit of 67108864 cells"]);
     refused(&with_data(4_000_000_000, r#"encoding="csv""#, "1"), &["limit of 1048576 a side"]);
+    refused(&format!("#{}#", "\n".repeat(1 << 21)), &["limit of 1048576 cells a side"]);
+    refused(&format!("{}\n{}", "#".repeat(100_000), "#\n".repeat(1000)), &["limit of 67108864"]);
     for depth in [40, 100_000] {
         refused(
             &tmx("", &("<group>".repeat(depth) + &"</group>".repeat(depth))),

@@ -22,8 +22,9 @@ pub(crate) fn read_ascii(files: &mut Files, text: &str) -> Result<Level> {
             let cause = if tab { "a tab has no width; use spaces" } else { "this is not text" };
             return Err(LevelError::new(cause).at(format!("line {number}, column {}", column + 1)));
         }
-        if rows.len() > MAX_SIDE as usize {
-            break;
+        if rows.len().max(line.chars().count()) > MAX_SIDE as usize {
+            let cause = format!("the map is past the limit of {MAX_SIDE} cells a side");
+            return Err(LevelError::new(cause).at_line(number));
         }
         characters.extend(line.chars().filter(|&c| tile_of(c) != Tile::NONE));
         rows.push(line.chars().map(tile_of).collect::<Vec<_>>());
