@@ -97,7 +97,9 @@ fn main() -> ExitCode {
     match command.execute(&mut io::stdout().lock()) {
         // A reader such as `head` has had all that it wants.
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            complain(&format!("{error:#}"));
+            // Every other error of input or output has been given the name of its file.
+            let is_of_output = error.chain().len() == 1 && error.is::<io::Error>();
+            complain(&format!("{}{error:#}", if is_of_output { "standard output: " } else { "" }));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

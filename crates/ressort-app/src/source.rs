@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 /// What to run, and for how long.
 #[derive(Args, Default)]
+#[command(allow_negative_numbers = true)]
 pub struct Source {
     /// A built-in scene's name, a scene file (.toml), or a level file (Tiled, LDtk, CSV or ASCII)
     #[arg(value_name = "SOURCE")]

@@ -3,6 +3,7 @@
 //! Level and upright edges are put on whole pixels, since two smoothed edges that meet let the
 //! background through as a seam. All other edges are smoothed.
 
+use super::clip;
 use anyhow::{Context, Result};
 use ressort::{Camera, Color, DrawLayer, DrawList, Rect, UVec2, Vec2};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
@@ -14,6 +15,8 @@ const EDGE_THRESHOLD: f32 = 0.5137;
 const RIM_SHADES: f32 = 8.0;
 /// A disc is never drawn smaller than this many pixels in radius.
 const LEAST_RADIUS: f32 = 0.6;
+/// Lines widen with the picture, up to this many pixels.
+const WIDEST_LINE: f32 = 8.0;
 
 pub struct Canvas {
     /// Opaque everywhere, so its premultiplied colours are plain ones.
@@ -56,6 +59,11 @@ impl Canvas {
         }
     }
 
+    /// The picture, with a margin in which cut edges are not seen.
+    fn surroundings(&self) -> Rect {
+        Rect { min: Vec2::ZERO, size: self.size().as_vec2() }.grown(WIDEST_LINE)
+    }
+
     /// Calls `shade` with the centre and the colour of each pixel between two whole corners.
     fn each_pixel(&mut self, min: Vec2, max: Vec2, shade: impl Fn(Vec2, &mut [u8; 4])) {
         let size = self.size();
@@ -84,6 +92,7 @@ impl Canvas {
     }
 
     fn fill_polygon(&mut self, corners: Vec<Vec2>, color: Color) {
+        let corners = clip::polygon(corners, self.surroundings());
         let mut path = PathBuilder::new();
         for (index, &corner) in corners.iter().enumerate() {
             let neighbour = |offset: usize| corners[(index + offset) % corners.len()];
@@ -99,7 +108,8 @@ impl Canvas {
     }
 
     fn stroke_lines(&mut self, layer: &DrawLayer, camera: &Camera) {
-        let width = (self.size().as_vec2().element_product().sqrt() / 480.0).clamp(1.5, 8.0);
+        let width =
+            (self.size().as_vec2().element_product().sqrt() / 400.0).clamp(1.5, WIDEST_LINE);
         let on_screen = |&(a, b, color): &(Vec2, Vec2, Color)| {
             (camera.to_screen(a), camera.to_screen(b), color)
         };
@@ -108,10 +118,10 @@ impl Canvas {
             [tail - head, back + back.perp() * 0.5, back - back.perp() * 0.5]
                 .map(|stroke| (head + stroke, head, color))
         });
-        let screen = Rect { min: Vec2::ZERO, size: self.size().as_vec2() }.grown(width);
-        let lines = layer.lines.iter().map(on_screen).chain(arrows);
-        let lines: Vec<_> =
-            lines.filter(|&(a, b, _)| Rect::from_corners(a, b).overlaps(&screen)).collect();
+        let lines = layer.lines.iter().map(on_screen).chain(arrows).filter_map(|(a, b, color)| {
+            clip::line(a, b, self.surroundings()).map(|(a, b)| (a, b, color))
+        });
+        let lines: Vec<_> = lines.collect();
         let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
         let stroke = Stroke { width, line_cap, line_join, ..Stroke::default() };
         // Lines that join are one path, so that their joints are not painted twice.

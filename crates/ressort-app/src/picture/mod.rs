@@ -1,6 +1,7 @@
 //! Pictures. They only paint the engine's draw list through its camera.
 
 mod canvas;
+mod clip;
 mod film;
 mod trail;
 

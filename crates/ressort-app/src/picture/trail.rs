@@ -10,7 +10,7 @@ const MOST_POINTS: usize = 20_000;
 /// A move in one step of this many times the player's size is a teleport, and leaves no line.
 const TELEPORT: f32 = 3.0;
 /// A player smaller than this share of the picture's longer side gets a ring.
-const HARD_TO_FIND: f32 = 1.0 / 50.0;
+const HARD_TO_FIND: f32 = 1.0 / 80.0;
 /// The trail fades toward its start, in this many steps.
 const SHADES: usize = 8;
 
@@ -55,7 +55,7 @@ impl Trail {
         let least = HARD_TO_FIND * camera.view().size.max_element();
         if size < least {
             let spokes = (0..48_u8).map(|spoke| libm::sincosf(f32::from(spoke) * TAU / 48.0));
-            let ring = Shape::closed_chain(spokes.map(|spoke| Vec2::from(spoke) * least));
+            let ring = Shape::closed_chain(spokes.map(|spoke| Vec2::from(spoke) * 1.25 * least));
             layer.add(&ring, player.centre(), Color::hex(0xffffffff));
         }
     }

@@ -17,10 +17,11 @@ pub(super) struct Framing {
 }
 
 impl Scene {
-    /// The whole of the scene: what its file says, else its terrain, else its bodies at the start.
+    /// The whole of the scene: what its file says, else its room, its terrain or its first bodies.
     pub fn bounds(&self) -> Rect {
         let found = self.framing.bounds.or_else(|| {
-            let terrain = self.world.bounds().or(self.world.room().map(|room| room.bounds))?;
+            let terrain =
+                self.world.room().map(|room| room.bounds).or_else(|| self.world.bounds())?;
             let all = self.player_rect().map_or(terrain, |player| terrain.union(&player));
             // A lone level segment has no height.
             Some(if all.size.min_element() > 0.0 {

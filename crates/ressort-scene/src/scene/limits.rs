@@ -8,3 +8,9 @@ pub(super) const MAX_FILE_BYTES: u64 = 1 << 24;
 pub(super) const MAX_SPRAYED: u64 = 4_000_000;
 /// Cells in all of a scene's pictures, each counted as its width times its height.
 pub(super) const MAX_PICTURE_CELLS: u64 = 1 << 24;
+/// Characters in one legend.
+pub(super) const MAX_LEGEND: usize = 256;
+/// Rooms in a grid. Each holds a copy of the legend.
+pub(super) const MAX_ROOMS: usize = 1024;
+/// Columns in an input script.
+pub(super) const MAX_COLUMNS: usize = 256;

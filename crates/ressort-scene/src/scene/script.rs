@@ -1,7 +1,7 @@
 //! Input scripts: what the player holds at each step, as CSV.
 
 use super::error::{Result, SceneError};
-use super::limits::MAX_STEPS;
+use super::limits::{MAX_COLUMNS, MAX_STEPS};
 use super::text::Text;
 use csv::StringRecord;
 use ressort::Input;
@@ -65,12 +65,17 @@ impl InputScript {
             .map(|line| if is_comment(line) { "\"\"\n" } else { line })
             .collect();
 
+        let records: Result<Vec<_>, _> = reader(&body, separator)
+            .into_records()
+            .filter(|record| !record.as_ref().is_ok_and(|it| it.iter().all(str::is_empty)))
+            .collect();
+        let records = records.map_err(|cause| error(header_line, cause.to_string()))?;
+        if let Some(cause) = misspelt(&names, &columns, &records) {
+            return Err(error(header_line, cause));
+        }
+
         let mut rows = BTreeMap::new();
-        for record in reader(&body, separator).records() {
-            let record = record.map_err(|cause| error(header_line, cause.to_string()))?;
-            if record.iter().all(str::is_empty) {
-                continue;
-            }
+        for record in records {
             let line = header_line + record.position().map_or(0, |at| at.line() as usize);
             let (step, input) = row_of(&columns, &record).map_err(|cause| error(line, cause))?;
             if rows.insert(step.max(1), input).is_some_and(|earlier| earlier != input) {
@@ -96,7 +101,10 @@ enum Column {
     MoveY,
     Jump,
     Dash,
-    Ignored,
+    Note,
+    /// Where the player was, in a file that also says how it was moved.
+    Position,
+    Unknown,
 }
 
 /// Blank lines count, since the CSV reader would leave them out of its line numbers.
@@ -110,16 +118,23 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     builder.from_reader(text.as_bytes())
 }
 
-fn column_named(name: &str) -> Option<Column> {
-    Some(match name.to_lowercase().replace([' ', '_', '-', '"'], "").as_str() {
+fn column_named(name: &str) -> Column {
+    match name.to_lowercase().replace([' ', '_', '-', '"'], "").as_str() {
         "step" => Column::Step,
         "movex" => Column::MoveX,
         "movey" => Column::MoveY,
         "jump" => Column::Jump,
         "dash" => Column::Dash,
-        "" | "note" | "notes" | "comment" | "x" | "y" => Column::Ignored,
-        _ => return None,
-    })
+        "note" | "notes" | "comment" => Column::Note,
+        "x" | "y" => Column::Position,
+        _ => Column::Unknown,
+    }
+}
+
+impl Column {
+    fn is_read(self) -> bool {
+        !matches!(self, Self::Note | Self::Position | Self::Unknown)
+    }
 }
 
 /// The separator and the names, if this line is the header.
@@ -127,32 +142,52 @@ fn header_of(line: &str) -> Option<(u8, StringRecord)> {
     line.as_bytes().windows(4).find(|word| word.eq_ignore_ascii_case(b"step"))?;
     b",;\t|".iter().find_map(|&separator| {
         let names = reader(line, separator).records().next()?.ok()?;
-        let has_step = names.iter().any(|name| column_named(name) == Some(Column::Step));
+        let has_step = names.iter().any(|name| column_named(name) == Column::Step);
         (has_step && names.len() > 1).then_some((separator, names))
     })
 }
 
 fn columns_of(names: &StringRecord) -> Result<Vec<Column>, String> {
+    if names.len() > MAX_COLUMNS {
+        return Err(format!("the header is past the limit of {MAX_COLUMNS} columns"));
+    }
     let mut columns = Vec::new();
     for name in names {
-        let known = "step, move_x, move_y, jump, dash and note";
-        let column = column_named(name)
-            .ok_or_else(|| format!("unknown column {name:?}; the columns are {known}"))?;
-        if column != Column::Ignored && columns.contains(&column) {
+        let column = column_named(name);
+        if column.is_read() && columns.contains(&column) {
             return Err(format!("the column {name:?} stands twice"));
         }
         columns.push(column);
     }
-    // Beside a move column, x and y are where the player was. Alone, they were meant as controls.
-    let moves = columns.contains(&Column::MoveX) || columns.contains(&Column::MoveY);
-    match names.iter().map(str::to_lowercase).find(|name| !moves && ["x", "y"].contains(&&**name)) {
-        Some(name) => Err(format!("the column {name} is a position; the control is move_{name}")),
-        None => Ok(columns),
+    // With no move column beside them, x and y were probably meant as the controls.
+    if !(columns.contains(&Column::MoveX) || columns.contains(&Column::MoveY)) {
+        columns
+            .iter_mut()
+            .filter(|it| **it == Column::Position)
+            .for_each(|it| *it = Column::Unknown);
     }
+    Ok(columns)
+}
+
+/// Other columns are passed over, but not one that holds just what a control would: that is a
+/// misspelt control, and the run would silently go wrong without it.
+fn misspelt(names: &StringRecord, columns: &[Column], rows: &[StringRecord]) -> Option<String> {
+    let is_control = |index: usize| {
+        let cells = rows.iter().filter_map(|row| row.get(index));
+        let values = cells.map(|cell| is_held(cell).or(lean(cell).map(|lean| lean != 0.0)));
+        values.collect::<Option<Vec<_>>>().is_some_and(|held| held.contains(&true))
+    };
+    let mut named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+    let (_, name) =
+        named.find(|&(index, _)| columns[index] == Column::Unknown && is_control(index))?;
+    Some(format!("unknown column {name:?}; the controls are move_x, move_y, jump and dash"))
 }
 
 fn row_of(columns: &[Column], record: &StringRecord) -> Result<(u64, Input), String> {
-    if let Some(extra) = record.iter().skip(columns.len()).find(|cell| !cell.is_empty()) {
+    // A note that was typed by hand may hold commas.
+    let ends_in_note = columns.last() == Some(&Column::Note);
+    let extra = record.iter().skip(columns.len()).find(|cell| !cell.is_empty());
+    if let Some(extra) = extra.filter(|_| !ends_in_note) {
         return Err(format!("{extra:?} is past the header's {} columns", columns.len()));
     }
     let (mut step, mut input) = (0, Input::default());
@@ -170,7 +205,7 @@ fn row_of(columns: &[Column], record: &StringRecord) -> Result<(u64, Input), Str
             Column::MoveY => input.y = axis("move_y")?,
             Column::Jump => input.jump = button("jump")?,
             Column::Dash => input.dash = button("dash")?,
-            Column::Ignored => {}
+            Column::Note | Column::Position | Column::Unknown => {}
         }
     }
     Ok((step, input))

@@ -17,7 +17,7 @@ macro_rules! built_in {
     };
 }
 
-const BUILT_IN: &[(&str, &str)] = built_in!["platformer", "bounce"];
+const BUILT_IN: &[(&str, &str)] = built_in!["platformer", "bounce", "parkour", "dungeon", "walls"];
 
 /// The tiles that the camera of a bare level shows.
 const LEVEL_VIEW: Vec2 = Vec2::new(32.0, 18.0);
@@ -76,7 +76,7 @@ impl Scene {
     }
 
     /// A level with gravity and a player that suit its tiles and its view, walls at its edges, and a
-    /// script that goes as far from the spawn as it can.
+    /// script that goes to the place that is hardest to reach.
     pub fn from_level(level: &Level) -> Result<Self> {
         let path = &level.path;
         let refused = |error: ressort::Error| SceneError::new(path, error);
@@ -87,11 +87,12 @@ impl Scene {
             place.ok_or_else(|| SceneError::new(path, "it has no free place for a player"))?;
         world.set_room(player::room_for(level, place)).map_err(refused)?;
         let player = world.add_character(player::visitor(&world, place)).map_err(refused)?;
+        let (script, bounds) = tour(&world, player, level);
         Ok(Self {
             warnings: level.warnings.clone(),
-            script: tour(&world, player, level.view, level.tile_size),
+            script,
             framing: Framing {
-                bounds: Some(level.bounds.union(&place)),
+                bounds: Some(bounds.union(&place)),
                 follow: Some(LEVEL_VIEW * level.tile_size),
                 dead_zone: Some(Vec2::new(2.0, 4.0) * level.tile_size),
                 ..Framing::default()

@@ -1,7 +1,7 @@
 //! The player of a scene that is played on a grid: a [`GridWalker`] among the world's tile maps.
 
 use super::player::SIZE;
-use ressort::{GridStep, GridWalker, IVec2, Input, Rect, TileMapId, Vec2, World};
+use ressort::{Edge, GridWalker, IVec2, Input, Rect, TileMapId, Vec2, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -65,12 +65,12 @@ impl Walker {
         let Board { rooms, changes, passages, room_size, .. } = &*self.board;
         let map_of = |room: IVec2| rooms.get(&room.to_array()).copied();
         let (room, wanted) = (self.walker.room, self.walker.cell + direction);
-        let step: GridStep =
+        let step =
             self.walker.step_in_rooms(|room| world.tiles(map_of(room)?).ok(), direction).ok()?;
         let found = step.found?;
         // What blocks may lie just inside the next room, unless the edge wraps.
         let edge = if direction.x != 0 { self.walker.x_edges } else { self.walker.y_edges };
-        let leaves = i32::from(edge == ressort::Edge::Leave);
+        let leaves = i32::from(edge == Edge::Leave);
         let map = map_of(room + wanted.div_euclid(*room_size) * leaves)?;
         if let Some(&value) = changes.get(&found.value) {
             world.set_tile(map, found.cell, value).ok()?;

@@ -4,6 +4,7 @@ use super::Reader;
 use super::picture::{Legend, START, dense};
 use super::table::Table;
 use crate::scene::error::Result;
+use crate::scene::limits::MAX_ROOMS;
 use crate::scene::walker::{Board, Walker};
 use ressort::{Edge, GridWalker, IVec2, Role};
 
@@ -34,6 +35,9 @@ impl Reader<'_> {
         walker.exceptions = odd.map(|(&value, _)| value).collect();
         let rooms = grid.tables("room")?;
         grid.finish()?;
+        if let Some(room) = rooms.get(MAX_ROOMS) {
+            return Err(room.error("", format!("the grid is past the limit of {MAX_ROOMS} rooms")));
+        }
 
         let ticks_per_step = (f64::from(step_time) * self.scene.world.rate()).round() as u32;
         let mut board = Board { tile_size: legend.tile_size, ticks_per_step, ..Board::default() };

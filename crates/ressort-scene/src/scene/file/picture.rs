@@ -2,7 +2,7 @@
 
 use super::table::Table;
 use crate::scene::error::Result;
-use crate::scene::limits::MAX_PICTURE_CELLS;
+use crate::scene::limits::{MAX_LEGEND, MAX_PICTURE_CELLS};
 use crate::scene::names::Names;
 use ressort::{IVec2, TileKind, TileMapDef, TileMapId, TileValues, Vec2};
 use serde::{Deserialize, Serialize};
@@ -49,6 +49,10 @@ impl Legend {
         let mut legend = Self { tile_size, values, kinds: usual.kinds, names: BTreeMap::new() };
         let Some(entries) = owner.table("legend")? else { return Ok(legend) };
         let mut owners: BTreeMap<i32, char> = legend.values.iter().map(|(&c, &v)| (v, c)).collect();
+        if entries.children().nth(MAX_LEGEND).is_some() {
+            let cause = format!("the legend is past the limit of {MAX_LEGEND} characters");
+            return Err(owner.error("legend", cause));
+        }
         for entry in entries.children() {
             let mut entry = entry?;
             let symbol =

@@ -177,7 +177,10 @@ fn surplus(written: &Value, read: &serde_json::Value) -> Option<(usize, usize)> 
 
 /// Serde names Rust's types, which mean nothing to someone writing a scene.
 fn in_plain_words(message: &str) -> String {
-    const WORDS: [(&str, &str); 14] = [
+    const WORDS: &[(&str, &str)] = &[
+        ("invalid type: unit variant", "this choice takes settings"),
+        ("expected newtype variant", "so write it { choice = … }"),
+        ("expected struct variant", "so write it { choice = { … } }"),
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
         ("unknown variant", "unknown choice"),

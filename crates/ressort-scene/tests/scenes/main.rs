@@ -1,0 +1,9 @@
+//! Scenes and input scripts, through the public API. Fixtures are written in the tests themselves.
+
+mod format;
+mod levels;
+mod playthroughs;
+mod refusals;
+mod replay;
+mod scripts;
+mod support;
