@@ -71,7 +71,7 @@ impl Walker {
         // What blocks may lie just inside the next room, unless the edge wraps.
         let edge = if direction.x != 0 { self.walker.x_edges } else { self.walker.y_edges };
         let leaves = i32::from(edge == Edge::Leave);
-        let map = map_of(room + wanted.div_euclid(*room_size) * leaves)?;
+        let map = map_of(room.wrapping_add(wanted.div_euclid(*room_size) * leaves))?;
         if let Some(&value) = changes.get(&found.value) {
             world.set_tile(map, found.cell, value).ok()?;
         }
