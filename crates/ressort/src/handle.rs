@@ -67,7 +67,12 @@ impl Lineage {
 
     #[inline]
     fn knows(&self, maker: u32) -> bool {
-        maker == self.own || self.adopted.contains(&maker)
+        maker == self.own || self.has_adopted(maker)
+    }
+
+    #[cold]
+    fn has_adopted(&self, maker: u32) -> bool {
+        self.adopted.contains(&maker)
     }
 }
 
@@ -98,10 +103,12 @@ macro_rules! handles {
 
         impl Id for $id {
             const NAME: &'static str = $name;
-            fn from_key(key: Key) -> Self {
+            #[inline]
+fn from_key(key: Key) -> Self {
                 Self(key)
             }
-            fn key(self) -> Key {
+            #[inline]
+fn key(self) -> Key {
                 self.0
             }
         }

@@ -99,17 +99,18 @@ impl<'a> Slider<'_, 'a> {
         (self.gait.side(&landing.touch) == Sides::FLOOR).then_some((landing.at, progress))
     }
 
-    /// The floor under a body that has gone from `from`, on a floor of this steepness, to `to`,
+    /// The floor under a body that has gone from `from`, on a floor with this normal, to `to`,
     /// if the ground has fallen away no faster than a slope or a step does.
-    pub fn ground(&self, from: DVec2, to: DVec2, steepness: f64, step: f64) -> Option<Contact<'a>> {
+    pub fn ground(&self, from: DVec2, to: DVec2, normal: DVec2, step: f64) -> Option<Contact<'a>> {
         let gait = &self.gait;
-        let (run, rise) = ((to - from).dot(gait.right).abs(), (to - from).dot(gait.up));
-        let allowed =
-            |steepness: f64| run * steepness + rise.at_least(0.0) + step + 2.0 * self.probe.slop;
+        let (run, rise) = ((to - from).dot(gait.right), (to - from).dot(gait.up));
+        let descent =
+            |normal: DVec2| (run * normal.dot(gait.right) / normal.dot(gait.up)).at_least(0.0);
+        let allowed = |descent: f64| descent + rise.at_least(0.0) + step + 2.0 * self.probe.slop;
         let steepest = (1.0 - gait.corner_floor * gait.corner_floor).sqrt() / gait.corner_floor;
-        let floor = self.sweep(to, gait.up * -allowed(steepest))?;
+        let floor = self.sweep(to, gait.up * -allowed(run.abs() * steepest))?;
         let near = (to - floor.at).dot(gait.up)
-            <= allowed(steepness.at_least(gait.steepness(floor.touch.normal)));
+            <= allowed(descent(normal).at_least(descent(floor.touch.normal)));
         (near && gait.side(&floor.touch) == Sides::FLOOR).then_some(floor)
     }
 }

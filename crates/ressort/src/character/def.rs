@@ -8,7 +8,7 @@ use crate::error::{Check, Result};
 use crate::geometry::{Convex, Rect, Shape};
 use crate::scalar::Bounded;
 use crate::setting::Setting;
-use crate::terrain::{Probe, Role, Roles};
+use crate::terrain::{Probe, Reach, Role, Roles};
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -229,6 +229,11 @@ impl Profile {
     #[inline]
     pub fn slop(&self, at: DVec2) -> f64 {
         Probe::slop_for(self.half.min_element(), at.abs().max_element() + self.half.x + self.half.y)
+    }
+
+    #[inline(always)]
+    pub fn reach(&self, centre: DVec2, delta: DVec2) -> Reach {
+        Reach { centre, half: self.half, delta, slop: self.slop(centre) }
     }
 
     #[inline]

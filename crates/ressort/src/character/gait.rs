@@ -60,11 +60,6 @@ impl Gait {
         }
     }
 
-    /// How much a floor with this normal rises for each unit of run.
-    pub fn steepness(&self, normal: DVec2) -> f64 {
-        (normal.dot(self.right) / normal.dot(self.up)).abs()
-    }
-
     /// What becomes of a wished move at a surface.
     pub fn turn(&self, wish: DVec2, normal: DVec2, side: Sides) -> DVec2 {
         let (run, rise) = (wish.dot(self.right), wish.dot(self.up));

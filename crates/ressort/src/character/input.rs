@@ -1,6 +1,6 @@
 //! What a player holds down, and the presses that no tick has seen yet.
 
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// The controls that are held now. Set it every frame; a tap between two ticks still counts.
@@ -17,45 +17,19 @@ pub struct Input {
     pub dash: bool,
 }
 
-/// One control, with what happened to it since the last tick.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-struct Latch(u8);
-
-impl Latch {
-    const HELD: u8 = 1;
-    const PRESSED: u8 = 2;
-
-    #[inline]
-    fn set(&mut self, held: bool) {
-        let press = u8::from(held & !self.held()) * Self::PRESSED;
-        self.0 = self.0 & Self::PRESSED | press | u8::from(held);
-    }
-
-    #[inline]
-    fn held(self) -> bool {
-        self.0 & Self::HELD != 0
-    }
-
-    #[inline]
-    fn pressed(self) -> bool {
-        self.0 & Self::PRESSED != 0
-    }
-
-    #[inline]
-    fn take_press(&mut self) -> bool {
-        let pressed = self.pressed();
-        self.0 &= Self::HELD;
-        pressed
-    }
-}
+const X: u8 = 1;
+const Y: u8 = 2;
+const JUMP: u8 = 4;
+const DASH: u8 = 8;
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct Pad {
-    /// On each axis, the last value that was not zero.
-    lean: Vec2,
-    axes: [Latch; 2],
-    jump: Latch,
-    dash: Latch,
+    /// What the next tick sees: what is held, or else a tap that no tick has seen.
+    stick: Vec2,
+    /// The controls that are held, and those that have gone down since the last tick.
+    held: u8,
+    pressed: u8,
+    faces_left: bool,
 }
 
 /// The controls as one tick sees them.
@@ -67,29 +41,48 @@ pub(super) struct Controls {
 }
 
 impl Pad {
-    #[inline]
-    pub fn set(&mut self, input: Input) {
-        let stick = Vec2::new(input.x, input.y).clamp(Vec2::NEG_ONE, Vec2::ONE);
-        self.lean = Vec2::select(stick.cmpne(Vec2::ZERO), stick, self.lean);
-        self.axes[0].set(stick.x != 0.0);
-        self.axes[1].set(stick.y != 0.0);
-        self.jump.set(input.jump);
-        self.dash.set(input.dash);
+    #[inline(always)]
+    pub fn set(&mut self, Input { x, y, jump, dash }: Input) {
+        let held = u8::from(x != 0.0) * X
+            + u8::from(y != 0.0) * Y
+            + u8::from(jump) * JUMP
+            + u8::from(dash) * DASH;
+        self.pressed |= held & !self.held;
+        self.held = held;
+        self.faces_left = (x < 0.0) | (self.faces_left & (x == 0.0));
+        let stick = Vec2::new(x, y).clamp(Vec2::NEG_ONE, Vec2::ONE);
+        self.stick =
+            if self.tapped() == 0 { stick } else { self.on_tapped_axes(self.stick, stick) };
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Controls {
-        let [x, y] = self.axes.each_mut().map(|axis| axis.take_press() | axis.held());
-        Controls {
-            stick: self.lean * Vec2::new(u8::from(x).into(), u8::from(y).into()),
-            jump_held: self.jump.held(),
-            jump_pressed: self.jump.take_press(),
-            dash_pressed: self.dash.take_press(),
+        let Self { stick, held, pressed, .. } = *self;
+        if self.tapped() != 0 {
+            self.stick = self.on_tapped_axes(Vec2::ZERO, stick);
         }
+        self.pressed = 0;
+        Controls {
+            stick,
+            jump_held: held & JUMP != 0,
+            jump_pressed: pressed & JUMP != 0,
+            dash_pressed: pressed & DASH != 0,
+        }
+    }
+
+    /// The axes that were leant and let go again with no tick between.
+    #[inline(always)]
+    fn tapped(&self) -> u8 {
+        self.pressed & !self.held & (X | Y)
+    }
+
+    #[cold]
+    fn on_tapped_axes(&self, tapped: Vec2, other: Vec2) -> Vec2 {
+        Vec2::select(BVec2::new(self.tapped() & X != 0, self.tapped() & Y != 0), tapped, other)
     }
 
     /// The way along x that was last asked for: 1 or −1.
     pub fn facing(&self) -> f32 {
-        if self.lean.x < 0.0 { -1.0 } else { 1.0 }
+        if self.faces_left { -1.0 } else { 1.0 }
     }
 }

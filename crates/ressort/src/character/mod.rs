@@ -8,6 +8,8 @@ mod body;
 mod def;
 mod gait;
 mod input;
+mod listener;
+mod on_tiles;
 mod platformer;
 mod ride;
 mod slide;
@@ -29,14 +31,15 @@ use crate::event::Hit;
 use crate::handle::{CharacterId, Collider, Handles, Maker, SolidId};
 use crate::report::Report;
 use crate::setting::Setting;
-use crate::terrain::{Probe, Stage};
+use crate::terrain::{Leeway, Probe, Stage, Terrain};
 use body::State;
 use def::{CHECK, Profile};
 use glam::{DVec2, Vec2};
+use listener::Hits;
 use serde::Serialize;
 use std::sync::{Arc, OnceLock};
 use surroundings::{Index, Shoves, Surroundings};
-use travel::{Actor, Hits};
+use travel::Actor;
 
 /// A new character shares its profile with one of this many before it, if they are alike.
 const RECENT_PROFILES: usize = 8;
@@ -53,7 +56,7 @@ impl Move {
     /// What it met, in order.
     #[inline]
     pub fn hits(&self) -> &[Hit] {
-        &self.hits
+        self.hits.as_slice()
     }
 }
 
@@ -68,6 +71,9 @@ pub(crate) struct Characters {
     /// Built when something first needs to find characters by place, and kept up from then on.
     #[serde(skip)]
     index: OnceLock<Index>,
+    /// One for each character, or none at all after a copy.
+    #[serde(skip)]
+    leeways: Vec<Leeway>,
     /// Scratch: where each was before its own move.
     #[serde(skip)]
     starts: Vec<DVec2>,
@@ -83,6 +89,7 @@ impl Clone for Characters {
             newcomers: self.newcomers.clone(),
             solid_count: self.solid_count,
             index,
+            leeways: Vec::new(),
             starts: Vec::new(),
         }
     }
@@ -110,6 +117,7 @@ impl Characters {
         let body = &mut self.bodies[index];
         self.solid_count -= usize::from(body.profile.solid);
         (body.profile, body.state.velocity) = (profile, velocity);
+        self.leeways.get_mut(index).into_iter().for_each(|leeway| *leeway = Leeway::default());
         self.index.get_mut().into_iter().for_each(|index| index.remove(id));
         if stays {
             self.reindex(index)
@@ -139,10 +147,20 @@ impl Characters {
     }
 
     pub fn remove(&mut self, id: CharacterId) -> Result<()> {
-        let body = self.bodies.swap_remove(self.handles.remove(id)?);
+        let index = self.handles.remove(id)?;
+        self.fill_leeways();
+        self.leeways.swap_remove(index);
+        let body = self.bodies.swap_remove(index);
         self.solid_count -= usize::from(body.profile.solid);
         self.index.get_mut().into_iter().for_each(|index| index.remove(id));
         Ok(())
+    }
+
+    #[inline]
+    fn fill_leeways(&mut self) {
+        if self.leeways.len() != self.bodies.len() {
+            self.leeways.resize(self.bodies.len(), Leeway::default());
+        }
     }
 
     #[inline]
@@ -233,8 +251,21 @@ impl Characters {
         dropped
     }
 
-    /// An immediate move.
+    /// An immediate move, if it is a mere stride in a world where nothing else need hear of it.
     #[inline(always)]
+    pub fn stride(&mut self, index: usize, delta: DVec2, terrain: &Terrain) -> Option<Move> {
+        let (Character { state, profile }, leeway) =
+            (&mut self.bodies[index], self.leeways.get(index)?);
+        let mut floor = None;
+        let unheard =
+            self.index.get_mut().is_none() & terrain.room().is_none() & (self.solid_count == 0);
+        (unheard
+            && profile.def.response == Response::Slide
+            && state.stride(delta, leeway, profile, terrain, |hit| floor = Some(hit)))
+        .then(|| Move { position: state.position.as_vec2(), hits: Hits::from(floor) })
+    }
+
+    /// An immediate move.
     pub fn travel(
         &mut self,
         index: usize,
@@ -243,15 +274,8 @@ impl Characters {
         stage: Stage,
         report: &mut Report,
     ) -> Move {
-        let mut hits = Hits::new();
-        self.act(
-            index,
-            stage,
-            report,
-            Some(&mut hits),
-            #[inline(always)]
-            |actor| actor.travel_now(delta, response),
-        );
+        let mut hits = Hits::default();
+        self.act(index, stage, report, Some(&mut hits), |actor| actor.travel_now(delta, response));
         Move { position: self.bodies[index].position(), hits }
     }
 
@@ -263,7 +287,7 @@ impl Characters {
         response: Option<Response>,
         stage: Stage,
     ) -> Move {
-        let (mut hits, mut report) = (Hits::new(), Report::default());
+        let (mut hits, mut report) = (Hits::default(), Report::default());
         let (state, _) = self.try_out(index, stage, &mut report, Some(&mut hits), |actor| {
             actor.travel_now(delta, response)
         });
@@ -281,7 +305,9 @@ impl Characters {
         action: impl FnOnce(&mut Actor),
     ) {
         if self.solid_count == 0 {
-            self.bodies[index].act_alone(self.handles.ids()[index], stage, report, hits, action);
+            self.fill_leeways();
+            let who = (self.handles.ids()[index], &mut self.leeways[index]);
+            self.bodies[index].act_alone(who, stage, report, hits, action);
         } else {
             let (state, shoves) = self.try_out(index, stage, report, hits, action);
             self.bodies[index].state = state;
@@ -310,6 +336,7 @@ impl Characters {
         action(&mut Actor {
             id,
             state: &mut state,
+            leeway: &mut Leeway::default(),
             profile,
             scene: &mut scene,
             setting,
@@ -340,7 +367,7 @@ impl Character {
     #[inline(always)]
     fn act_alone(
         &mut self,
-        id: CharacterId,
+        (id, leeway): (CharacterId, &mut Leeway),
         stage: Stage,
         report: &mut Report,
         hits: Option<&mut Hits>,
@@ -348,7 +375,7 @@ impl Character {
     ) {
         let (state, profile, setting) = (&mut self.state, &*self.profile, stage.setting);
         let scene = &mut Surroundings::new(stage.terrain, None, 0);
-        action(&mut Actor { id, state, profile, scene, setting, report, hits });
+        action(&mut Actor { id, state, leeway, profile, scene, setting, report, hits });
     }
 
     #[inline]

@@ -11,11 +11,13 @@ use glam::DVec2;
 
 /// Characters to a job: enough work to be worth waking a thread for.
 const JOB: usize = 1024;
+const BATCH: usize = 32;
 
 impl State {
     #[inline(always)]
-    fn begin_tick(&mut self) {
+    fn begin_tick(&mut self, solids_moved: bool) {
         (self.previous, self.wrapped) = (self.position, false);
+        self.crushed &= solids_moved;
     }
 }
 
@@ -31,23 +33,46 @@ impl Characters {
         if self.solid_count > 0 {
             return self.step_in_turn(stage, solids_moved, reports);
         }
-        let jobs = self.bodies.chunks_mut(JOB).zip(self.handles.ids().chunks(JOB));
-        reports.run(workers, jobs, |(bodies, ids), report| {
-            for (body, &id) in bodies.iter_mut().zip(ids) {
-                body.state.begin_tick();
-                if solids_moved {
-                    body.act_alone(id, stage, report, None, |actor| actor.ride(true));
-                } else {
-                    body.state.crushed = false;
+        self.fill_leeways();
+        let jobs = self
+            .bodies
+            .chunks_mut(JOB)
+            .zip(self.handles.ids().chunks(JOB))
+            .zip(self.leeways.chunks_mut(JOB));
+        reports.run(workers, jobs, |((bodies, ids), leeways), report| {
+            // Deciding for several and then moving them lets the processor overlap their work.
+            let batches =
+                bodies.chunks_mut(BATCH).zip(ids.chunks(BATCH)).zip(leeways.chunks_mut(BATCH));
+            let mut deltas = [DVec2::ZERO; BATCH];
+            for ((bodies, ids), leeways) in batches {
+                for (((body, &id), leeway), delta) in
+                    bodies.iter_mut().zip(ids).zip(&mut *leeways).zip(&mut deltas)
+                {
+                    body.state.begin_tick(solids_moved);
+                    if solids_moved {
+                        body.act_alone((id, leeway), stage, report, None, |actor| actor.ride(true));
+                    }
+                    body.act_alone(
+                        (id, leeway),
+                        stage,
+                        report,
+                        None,
+                        #[inline(always)]
+                        |actor| *delta = actor.decide(),
+                    );
                 }
-                body.act_alone(
-                    id,
-                    stage,
-                    report,
-                    None,
-                    #[inline(always)]
-                    |actor| actor.tick(),
-                );
+                for (((body, &id), leeway), &delta) in
+                    bodies.iter_mut().zip(ids).zip(leeways).zip(&deltas)
+                {
+                    body.act_alone(
+                        (id, leeway),
+                        stage,
+                        report,
+                        None,
+                        #[inline(always)]
+                        |actor| actor.carry_out(delta),
+                    );
+                }
             }
         });
         if self.index.get().is_some() {
@@ -57,10 +82,7 @@ impl Characters {
 
     fn step_in_turn(&mut self, stage: Stage, solids_moved: bool, reports: &mut Reports) {
         let (report, everyone) = (&mut reports.all, 0..self.bodies.len());
-        for body in &mut self.bodies {
-            body.state.begin_tick();
-            body.state.crushed &= solids_moved;
-        }
+        self.bodies.iter_mut().for_each(|body| body.state.begin_tick(solids_moved));
         // Twice, as one that has had its turn may then be pushed into a solid by another.
         for carry in [true, false].into_iter().filter(|_| solids_moved) {
             for index in everyone.clone() {

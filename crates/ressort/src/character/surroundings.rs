@@ -4,7 +4,7 @@ use super::body::Character;
 use crate::geometry::{Bounds, Corridor};
 use crate::handle::{CharacterId, Collider, Handles, Id};
 use crate::spatial::BoxTree;
-use crate::terrain::{Obstacles, Piece, Role, Roles, Terrain, Traits};
+use crate::terrain::{Obstacles, Piece, Reach, Role, Roles, Terrain, Traits};
 use glam::DVec2;
 use smallvec::SmallVec;
 
@@ -97,12 +97,15 @@ impl<'a> Surroundings<'a> {
         self.shoves.iter().find(|(shoved, _)| *shoved == index).map(|(_, at)| *at)
     }
 
-    #[inline]
-    pub fn has_company_in(&self, bounds: &Bounds) -> bool {
+    #[inline(always)]
+    pub fn has_company_in(&self, reach: &Reach) -> bool {
+        self.company.is_some() && self.any_company_in(reach.bounds())
+    }
+
+    #[inline(never)]
+    fn any_company_in(&self, bounds: Bounds) -> bool {
         let mut found = false;
-        if self.company.is_some() {
-            self.visit_company(&mut Corridor::still(*bounds), &mut |_, _| found = true);
-        }
+        self.visit_company(&mut Corridor::still(bounds), &mut |_, _| found = true);
         found
     }
 

@@ -26,24 +26,36 @@ impl Footing {
 impl Actor<'_, '_> {
     #[inline(always)]
     pub fn tick(&mut self) {
-        let dt = self.setting.dt;
-        let footing = self.footing();
-        let (up, right) = (self.profile.gait.up, self.profile.gait.right);
-        let delta = match &self.profile.drive {
+        let delta = self.decide();
+        self.carry_out(delta);
+    }
+
+    /// The move that the character wants in this tick.
+    #[inline(always)]
+    pub fn decide(&mut self) -> DVec2 {
+        let (dt, up) = (self.setting.dt, self.profile.gait.up);
+        match &self.profile.drive {
             Drive::Free { pull, max_fall } => {
-                let velocity = self.state.velocity.as_dvec2() + *pull;
-                let velocity = velocity + up * (-velocity.dot(up) - max_fall).at_least(0.0);
+                let mut velocity = self.state.velocity.as_dvec2() + *pull;
+                if -velocity.dot(up) > *max_fall {
+                    velocity -= up * (velocity.dot(up) + max_fall);
+                }
                 self.state.velocity = velocity.as_vec2();
                 velocity * dt
             }
-            Drive::Platformer(tuning) => self.run_and_jump(tuning, footing.grip),
+            Drive::Platformer(tuning) => self.run_and_jump(tuning, self.footing().grip),
             Drive::TopDown(tuning) => tuning.walk(self.state, dt as f32),
-        };
-        self.travel(delta + right * (footing.belt * dt), self.profile.def.response);
-        self.state.pushed = Sides::NONE;
-        if self.state.drift != 0.0 || footing.velocity != DVec2::ZERO {
-            self.trade_speed(&footing);
         }
+    }
+
+    #[inline(always)]
+    pub fn carry_out(&mut self, delta: DVec2) {
+        if self.state.floor_is_special | (self.state.drift != 0.0) {
+            self.travel_with_floor(delta);
+        } else {
+            self.travel(delta, self.profile.def.response);
+        }
+        self.state.pushed = Sides::NONE;
         self.keep_to_room(self.state.previous);
     }
 
@@ -84,9 +96,15 @@ impl Actor<'_, '_> {
         }
     }
 
-    /// On leaving a floor the character takes its speed along, and on landing it gives that back.
+    /// A belt carries the character. On leaving a floor it takes the floor's speed along, and on
+    /// landing it gives that back.
     #[inline(never)]
-    fn trade_speed(&mut self, left: &Footing) {
+    fn travel_with_floor(&mut self, delta: DVec2) {
+        let left = self.footing();
+        self.travel(
+            delta + self.profile.gait.right * (left.belt * self.setting.dt),
+            self.profile.def.response,
+        );
         let (state, gait) = (&mut *self.state, &self.profile.gait);
         if state.sides.has(Sides::WALLS) || state.memory.climbing {
             state.drift = 0.0;

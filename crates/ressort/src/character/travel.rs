@@ -3,27 +3,27 @@
 use super::body::{Floor, State};
 use super::def::{Drive, Profile, Response};
 use super::gait::Sides;
+use super::listener::{Hits, Listener};
 use super::slide::{Assist, Bump, Slider};
 use super::surroundings::Surroundings;
-use crate::event::{Event, Hit};
-use crate::geometry::Bounds;
+use crate::event::Event;
+
 use crate::handle::{CharacterId, Collider};
 use crate::report::Report;
 use crate::scalar::Bounded;
 use crate::setting::Setting;
-use crate::terrain::{BlockSlide, Contact, Neighbourhood, Obstacles, Roles, Surface};
+use crate::terrain::{Contact, Leeway, Obstacles, Roles, Surface};
 use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
 
 /// A character is moved out of what it overlaps by at most this many times its own size.
 const ESCAPE_REACH: f64 = 1.5;
 
-pub(super) type Hits = SmallVec<[Hit; 2]>;
-
 /// A character at work, with all that it reads and writes.
 pub(super) struct Actor<'s, 'a> {
     pub id: CharacterId,
     pub state: &'s mut State,
+    pub leeway: &'s mut Leeway,
     pub profile: &'s Profile,
     pub scene: &'s mut Surroundings<'a>,
     pub setting: &'s Setting,
@@ -36,13 +36,23 @@ impl<'a> Actor<'_, 'a> {
     /// Moves by `delta`, as far as the surroundings allow.
     #[inline(always)]
     pub fn travel(&mut self, delta: DVec2, response: Response) {
+        let Self { state, leeway, profile, scene, hits, .. } = self;
+        let alone = (response == Response::Slide) & scene.company.is_none();
+        let tell = |hit| hits.iter_mut().for_each(|hits| hits.push(hit));
+        if !(alone && state.stride(delta, leeway, profile, scene.terrain, tell)) {
+            self.travel_with_care(delta, response);
+        }
+    }
+
+    #[inline(never)]
+    fn travel_with_care(&mut self, delta: DVec2, response: Response) {
         if !(self.profile.fits_grid && response == Response::Slide && self.slide_on_tiles(delta)) {
             self.travel_anywhere(delta, response);
         }
     }
 
     #[inline(always)]
-    fn assist(&self, rising: bool) -> Assist {
+    pub fn assist(&self, rising: bool) -> Assist {
         match &self.profile.drive {
             Drive::TopDown(tuning) if tuning.ease > 0.0 && self.hits.is_none() => {
                 Assist::Ease(tuning.ease)
@@ -58,117 +68,8 @@ impl<'a> Actor<'_, 'a> {
         }
     }
 
-    /// The short way, for a box among plain tiles. It changes nothing unless it returns true.
     #[inline(always)]
-    fn slide_on_tiles(&mut self, delta: DVec2) -> bool {
-        let (start, Profile { half, gait, .. }) = (self.state.position, self.profile);
-        let (slop, rise) = (self.profile.slop(start), delta.y * gait.up.y);
-        let reach = Bounds::around(start, *half + slop).swept(delta);
-        let Some(tiles) = self.scene.terrain.plain_tiles(&reach, self.profile.def.mask) else {
-            return false;
-        };
-        // A level move still has to feel its floor.
-        let level = (rise == 0.0) & gait.side_view;
-        let tried = DVec2::new(delta.x, if level { gait.up.y * slop * -1e-3 } else { delta.y });
-        let Some(mut slide) = tiles.slide(start, *half, tried, slop, rise <= 0.0) else {
-            return false;
-        };
-        if self.scene.has_company_in(&reach) || self.may_be_helped(&tiles, &slide, delta, rise) {
-            return false;
-        }
-        let lands = slide.stopped(1) & (rise <= 0.0);
-        if level && !lands {
-            slide.end.y = start.y;
-        }
-
-        let before = std::mem::replace(&mut self.state.sides, self.state.pushed);
-        let y_first = slide.times.y < slide.times.x;
-        if slide.stopped(0) && !y_first {
-            self.stop_on_tiles::<0>(&tiles, &slide, delta, before);
-        }
-        if slide.stopped(1) && !level {
-            self.stop_on_tiles::<1>(&tiles, &slide, delta, before);
-        }
-        if slide.stopped(0) && y_first {
-            self.stop_on_tiles::<0>(&tiles, &slide, delta, before);
-        }
-        let was_standing = self.state.floor.is_some();
-        let floor = tiles.support(&slide).filter(|_| lands);
-        self.state.position = slide.end;
-        (self.state.embedded, self.state.floor_is_special) = (false, false);
-        if floor.is_none() && was_standing && rise <= 0.0 && gait.side_view {
-            self.keep_to_ground(start, None);
-        } else {
-            self.state.floor = floor.map(|collider| Floor { collider, normal: gait.up.as_vec2() });
-            self.state.sides.set(Sides::FLOOR, floor.is_some());
-        }
-        true
-    }
-
-    /// Whether what stopped a slide is something that the general one might find a way round.
-    #[inline(always)]
-    fn may_be_helped(
-        &self,
-        tiles: &Neighbourhood,
-        slide: &BlockSlide,
-        delta: DVec2,
-        rise: f64,
-    ) -> bool {
-        if !(slide.stopped(0) | (slide.stopped(1) & ((rise > 0.0) | !self.profile.gait.side_view)))
-        {
-            return false;
-        }
-        match self.assist(rise > 0.0) {
-            Assist::None => false,
-            Assist::Step(height) => !slide.stopped(1) || height >= tiles.cell_size().y * 0.99,
-            Assist::Corner(reach) => {
-                slide.stopped(1) && tiles.may_pass(slide, 1, self.profile.half, reach)
-            }
-            Assist::Ease(reach) => {
-                let axis = usize::from(delta.y.abs() > delta.x.abs());
-                slide.stopped(axis) && tiles.may_pass(slide, axis, self.profile.half, reach)
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn stop_on_tiles<const AXIS: usize>(
-        &mut self,
-        tiles: &Neighbourhood,
-        slide: &BlockSlide,
-        delta: DVec2,
-        before: Sides,
-    ) {
-        let (start, half) = (self.state.position, self.profile.half);
-        let mut normal = Vec2::ZERO;
-        normal[AXIS] = 1f32.copysign(-delta[AXIS] as f32);
-        let side = match AXIS {
-            0 if normal.x > 0.0 => Sides::LEFT,
-            0 => Sides::RIGHT,
-            _ if normal.y * self.profile.gait.up.y as f32 > 0.0 => Sides::FLOOR,
-            _ => Sides::CEILING,
-        };
-        let at = || {
-            let mut at = start + delta * slide.times.min(DVec2::splat(slide.times[AXIS]));
-            at[AXIS] = slide.end[AXIS];
-            at
-        };
-        if self.report.keeps_bends {
-            self.report.bend(self.id, at(), false);
-        }
-        let speed = -self.state.velocity[AXIS] * normal[AXIS];
-        self.listener(before).note(side, false, speed, || {
-            let (collider, point) = tiles.stop(slide, AXIS, at(), half);
-            Hit { collider, point: point.as_vec2(), normal, distance: at().distance(start) as f32 }
-        });
-        self.state.sides.set(side, true);
-        if speed > 0.0 {
-            self.state.velocity[AXIS] = 0.0;
-        }
-    }
-
-    #[inline(always)]
-    fn listener(&mut self, before: Sides) -> Listener<'_> {
+    pub fn listener(&mut self, before: Sides) -> Listener<'_> {
         Listener {
             character: self.id,
             known: before,
@@ -319,10 +220,8 @@ impl<'a> Actor<'_, 'a> {
             .or(self.state.floor.map(|floor| floor.normal.as_dvec2()));
         let slider = Slider::new(self.scene, self.profile, end);
         let floor = match normal {
-            Some(normal) => {
-                slider.ground(start, end, gait.steepness(normal), self.profile.step_height)
-            }
-            None => slider.ground(end, end, 0.0, 0.0),
+            Some(normal) => slider.ground(start, end, normal, self.profile.step_height),
+            None => slider.ground(end, end, gait.up, 0.0),
         };
         if let Some(floor) = floor {
             self.state.position = floor.at;
@@ -360,31 +259,5 @@ impl<'a> Actor<'_, 'a> {
             self.stand_on(None);
         }
         drops
-    }
-}
-
-/// Turns contacts into the hits of an immediate move, or the events of a step.
-struct Listener<'r> {
-    character: CharacterId,
-    /// The sides on which contact is no news.
-    known: Sides,
-    lands: bool,
-    report: &'r mut Report,
-    hits: Option<&'r mut Hits>,
-}
-
-impl Listener<'_> {
-    #[inline(always)]
-    fn note(&mut self, side: Sides, always: bool, speed: f32, hit: impl FnOnce() -> Hit) {
-        if let Some(hits) = &mut self.hits {
-            hits.push(hit());
-        } else if always || !self.known.has(side) {
-            let (character, hit) = (self.character, hit());
-            self.known.set(side, true);
-            self.report.events.push(match side == Sides::FLOOR && self.lands && !always {
-                true => Event::Landed { character, hit, speed },
-                false => Event::Hit { character, hit, speed },
-            });
-        }
     }
 }

@@ -25,7 +25,7 @@ pub use room::{Edge, Room};
 pub(crate) use search::Search;
 pub use surface::{Role, Surface};
 pub(crate) use surface::{Roles, Traits};
-pub(crate) use tiles::{BlockSlide, Neighbourhood, TileMaps};
+pub(crate) use tiles::{BlockSlide, Leeway, Neighbourhood, Reach, TileMaps};
 pub use tiles::{TileKind, TileMap, TileMapDef, TileValues};
 pub(crate) use zones::Occupancy;
 
@@ -52,40 +52,57 @@ pub(crate) struct Terrain {
     fence: Option<Arc<Fence>>,
     /// Holds every edit since the last tick, so that only what is near one need look again.
     pub changed: Bounds,
+    /// Goes up with every edit.
+    #[serde(skip)]
+    revision: u64,
 }
 
 impl Default for Terrain {
     fn default() -> Self {
         let (maps, solids, zones) = Default::default();
-        Self { maps, solids, zones, fence: None, changed: Bounds::EMPTY }
+        Self { maps, solids, zones, fence: None, changed: Bounds::EMPTY, revision: 1 }
     }
 }
 
 impl Terrain {
     pub fn mark_changed(&mut self, bounds: Bounds) {
         self.changed = self.changed.union(&bounds);
+        self.revision += 1;
     }
 
+    #[inline]
     pub fn room(&self) -> Option<&Room> {
         self.fence.as_ref().map(|fence| &fence.room)
     }
 
     pub fn set_room(&mut self, room: Option<Room>) {
         self.fence = room.map(|room| Arc::new(Fence::new(room)));
-        self.changed = Bounds::EVERYWHERE;
+        self.mark_changed(Bounds::EVERYWHERE);
     }
 
     pub fn has_zones(&self) -> bool {
         self.zones.has_role(Role::Zone) || self.maps.all().iter().any(|map| map.has_zones())
     }
 
-    /// The tiles about `bounds`, if all that could block a body there is plain tiles of one map.
+    /// The tiles in `bounds`, if all that could block a body there is plain tiles of one map.
     #[inline(always)]
     pub fn plain_tiles(&self, bounds: &Bounds, mask: u32) -> Option<Neighbourhood<'_>> {
-        let crowded = self.solids.any_near(bounds)
-            || (self.zones.has_role(Role::Ladder) && self.zones.any_near(bounds))
-            || self.fence.as_ref().is_some_and(|fence| fence.meets(bounds));
-        if crowded { None } else { self.maps.neighbourhood(bounds, mask) }
+        if self.has_shapes() && self.any_shape_near(*bounds) {
+            return None;
+        }
+        self.maps.neighbourhood(bounds, mask)
+    }
+
+    #[inline(always)]
+    pub fn has_shapes(&self) -> bool {
+        !self.solids.ids().is_empty() | !self.zones.ids().is_empty() | self.fence.is_some()
+    }
+
+    #[inline(never)]
+    fn any_shape_near(&self, bounds: Bounds) -> bool {
+        self.solids.any_near(&bounds)
+            || (self.zones.has_role(Role::Ladder) && self.zones.any_near(&bounds))
+            || self.fence.as_ref().is_some_and(|fence| fence.meets(&bounds))
     }
 
     /// Whether nothing that blocks a particle is near `bounds`.

@@ -44,11 +44,11 @@ impl<'a, Others: Obstacles<'a>> Search<'a, Others> {
         }
     }
 
-    #[inline]
     pub fn ray(&self, start: DVec2, end: DVec2) -> Option<Hit> {
-        let (delta, mut best) = (end - start, None);
+        let (delta, mut best, maps) = (end - start, None, self.terrain.maps.all());
         let mut ray = Corridor::new(Bounds { min: start, max: start }, delta);
-        for map in self.terrain.maps.all() {
+        let only_tiles = !self.terrain.has_shapes() & self.others.is_none();
+        for map in maps {
             let mut visit = |piece: &Piece<'a>, ray: &mut Corridor| {
                 self.meet(&Convex::POINT, start, piece, ray, &mut best)
             };
@@ -57,14 +57,21 @@ impl<'a, Others: Obstacles<'a>> Search<'a, Others> {
             {
                 let (point, distance) =
                     ((start + delta * time).as_vec2(), (delta.length() * time) as f32);
-                offer(&mut best, time, Hit { collider, point, normal, distance });
+                let hit = Hit { collider, point, normal, distance };
+                if only_tiles & (maps.len() == 1) & best.is_none() {
+                    return Some(hit);
+                }
+                ray.shorten(time);
+                offer(&mut best, time, hit);
             }
         }
-        let mut visit = |piece: &Piece<'a>, ray: &mut Corridor| {
-            self.meet(&Convex::POINT, start, piece, ray, &mut best)
-        };
-        self.terrain.visit_shapes(&mut ray, self.mask, self.roles, &mut visit);
-        self.visit_others(&mut ray, &mut visit);
+        if !only_tiles {
+            let mut visit = |piece: &Piece<'a>, ray: &mut Corridor| {
+                self.meet(&Convex::POINT, start, piece, ray, &mut best)
+            };
+            self.terrain.visit_shapes(&mut ray, self.mask, self.roles, &mut visit);
+            self.visit_others(&mut ray, &mut visit);
+        }
         best.map(|(_, hit)| hit)
     }
 

@@ -16,13 +16,13 @@ impl World {
         characters.add(def.into(), Stage { terrain, setting }, self.lineage.maker())
     }
 
-    #[inline]
+    #[inline(always)]
     fn character_index(&self, id: CharacterId) -> Result<usize> {
         self.state.characters.index_of(self.lineage.check(id)?)
     }
 
     /// A character, to be read.
-    #[inline]
+    #[inline(always)]
     pub fn character(&self, id: CharacterId) -> Result<&Character> {
         Ok(&self.state.characters.all()[self.character_index(id)?])
     }
@@ -45,9 +45,17 @@ impl World {
     }
 
     /// Moves a character by `delta` at once, as far as its surroundings allow, and says what it met.
-    #[inline]
+    #[inline(always)]
     pub fn move_character(&mut self, id: CharacterId, delta: impl Into<Vec2>) -> Result<Move> {
-        self.move_character_with(id, delta.into(), None)
+        let (index, delta) = (self.character_index(id)?, delta.into());
+        Check(CharacterId::NAME).vector("move", delta)?;
+        let State { terrain, characters, .. } = &mut self.state;
+        if !self.reports.all.keeps_bends
+            && let Some(moved) = characters.stride(index, delta.as_dvec2(), terrain)
+        {
+            return Ok(moved);
+        }
+        self.move_character_with(id, delta, None)
     }
 
     /// [`move_character`](Self::move_character), with a response for this move alone.

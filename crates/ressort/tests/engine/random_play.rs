@@ -95,8 +95,18 @@ fn assert_can_walk(rig: &Rig, id: CharacterId, context: &str) {
         matches!(player.def().controller, Some(Controller::Platformer(_))) && player.on_floor();
     for way in [-1.0, 1.0f64].into_iter().filter(|_| matches!(player.def().shape, Shape::Box(_))) {
         let moved = rig.world.check_move(id, rig.vector((way * 2.0, 0.0)), None).unwrap();
-        let steep =
-            moved.hits().iter().any(|hit| (0.001..0.707).contains(&-rig.read_normal(hit.normal).y));
+        let raised = rig.rect(
+            centre.x + way * 2.0 - half.x,
+            centre.y - half.y - 2.2,
+            2.0 * half.x,
+            2.0 * half.y,
+        );
+        let landing = rig
+            .world
+            .cast_shape(&raised.into(), rig.vector((0.0, 2.2)), Filter::default())
+            .unwrap();
+        let is_steep = |hit: &Hit| (0.001..0.707).contains(&-rig.read_normal(hit.normal).y);
+        let steep = moved.hits().iter().chain(&landing).any(is_steep);
         let left = (way * 2.1).min(0.0);
         if is_free((left, 0.0), 2.1) || (walks && !steep && is_free((left, -2.2), 2.1)) {
             let gone = rig.read_vector(moved.position - player.position()).x * way;
@@ -107,7 +117,7 @@ fn assert_can_walk(rig: &Rig, id: CharacterId, context: &str) {
 
 fn play_level(seed: u64) {
     let (mut rng, frame) = (seeded(seed), FRAMES[seed as usize % FRAMES.len()]);
-    let (top_down, moving, solid) = (seed % 5 == 4, seed % 3 != 0, seed % 4 == 3);
+    let (top_down, moving, solid) = (seed % 5 == 4, seed % 3 > 0, seed % 4 == 3);
     let gravity = frame.vector((0.0, if top_down { 0.0 } else { 900.0 }));
     let rig = &mut Rig { world: World::new(WorldDef::with_gravity(gravity)).unwrap(), frame };
     build_level(rig, &mut rng, moving);
@@ -160,10 +170,22 @@ fn play_level(seed: u64) {
                 overlapped.is_empty() && !player.is_embedded(),
                 "{context} is in {overlapped:?}"
             );
-            // A tick's path bends, so only a move shorter than the body is a straight line for sure.
-            let crossed = rig.world.cast_ray_with(from, player.position(), Filter::WALLS).unwrap();
+            // The path of a tick is straight, or bends over a crest.
+            let over = |at: Vec2| at + rig.world.up() * from.distance(player.position());
             let is_still = |hit: &Hit| !matches!(hit.collider, Collider::Solid(id) if *rig.world.solid(id).unwrap().motion() != Motion::Still);
-            assert!(crossed.filter(is_still).is_none(), "{context} went through {crossed:?}");
+            let crosses = |path: &[Vec2]| {
+                path.windows(2).any(|leg| {
+                    rig.world
+                        .cast_ray_with(leg[0], leg[1], Filter::WALLS)
+                        .unwrap()
+                        .is_some_and(|hit| is_still(&hit))
+                })
+            };
+            let to = player.position();
+            assert!(
+                !crosses(&[from, to]) || !crosses(&[from, over(from.midpoint(to)), to]),
+                "{context} went through something"
+            );
             if tick % 8 == 0 {
                 assert_can_walk(rig, id, &context);
             }

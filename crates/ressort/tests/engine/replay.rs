@@ -128,7 +128,8 @@ fn the_hash_notices_each_kind_of_change() {
         world.particles().next().unwrap().0,
         world.solids().next().unwrap().0,
     );
-    let changes: [&dyn Fn(&mut World) -> Result<()>; 7] = [
+    type Change<'a> = &'a dyn Fn(&mut World) -> Result<()>;
+    let changes: [Change; 7] = [
         &|_| Ok(()),
         &|world| world.set_tile(map, (0, 0), 0),
         &|world| world.set_tile_kind(map, 1, Role::OneWay),

@@ -61,8 +61,9 @@ fn an_idle_character_does_not_follow_one_that_backs_off() {
 
 #[test]
 fn a_corner_holds_still_and_lets_go_at_once() {
-    for (degrees, heading) in
-        [30.0f64, 60.0, 120.0].into_iter().flat_map(|d| [0.0, 0.3, 1.5708f64].map(|h| (d, h)))
+    for (degrees, heading) in [30.0f64, 60.0, 120.0]
+        .into_iter()
+        .flat_map(|d| [0.0, 0.3, std::f64::consts::FRAC_PI_2].map(|h| (d, h)))
     {
         from_above(|rig| {
             let (ahead, half) = (DVec2::from_angle(heading), degrees.to_radians() / 2.0);

@@ -98,7 +98,13 @@ pub(in crate::character) struct Tuning {
     /// In the air, then on the ground.
     pub(super) gain: [f32; 2],
     pub gravity: f32,
-    pub(super) fall_gravity: f32,
+    /// The speed that gravity adds in a tick, on the way up and on the way down.
+    pub(super) rising_pull: f32,
+    pub(super) falling_pull: f32,
+    pub(super) dt: f32,
+    /// The world's right and up. `None` for an upright world, where the first is +x.
+    tilted_right: Option<Vec2>,
+    up: Vec2,
     pub(super) jump_speed: f32,
     /// The speed that a rise is cut to when the button is let go.
     pub(super) released_speed: f32,
@@ -107,7 +113,7 @@ pub(in crate::character) struct Tuning {
     pub(super) buffer: u16,
     pub corner: f64,
     pub(super) air_jumps: u8,
-    pub(super) wall_slide_speed: f32,
+    pub(super) wall_slide_speed: Option<f32>,
     pub(super) wall_reach: Option<f64>,
     pub(super) wall_jump_speed: f32,
     pub(super) wall_lock: u16,
@@ -115,6 +121,25 @@ pub(in crate::character) struct Tuning {
     pub(super) dash_speed: f32,
     pub(super) dash_ticks: u16,
     pub(super) climb_speed: f32,
+}
+
+impl Tuning {
+    /// A vector of the world as a run and a rise.
+    #[inline(always)]
+    pub(super) fn level(&self, vector: Vec2) -> Vec2 {
+        match self.tilted_right {
+            None => Vec2::new(vector.x, vector.y * self.up.y),
+            Some(right) => Vec2::new(vector.dot(right), vector.dot(self.up)),
+        }
+    }
+
+    /// A run and a rise as a vector of the world.
+    #[inline(always)]
+    pub(super) fn unlevel(&self, vector: Vec2) -> Vec2 {
+        self.tilted_right.map_or(Vec2::new(vector.x, vector.y * self.up.y), |right| {
+            right * vector.x + self.up * vector.y
+        })
+    }
 }
 
 impl Platformer {
@@ -170,7 +195,11 @@ impl Platformer {
             run_speed,
             gain: [self.air_acceleration.unwrap_or(0.65 * acceleration) * dt, acceleration * dt],
             gravity,
-            fall_gravity: gravity * self.fall_gravity,
+            rising_pull: gravity * dt,
+            falling_pull: gravity * self.fall_gravity * dt,
+            dt,
+            tilted_right: (setting.up.x != 0.0).then(|| setting.right.as_vec2()),
+            up: setting.up.as_vec2(),
             jump_speed: speed_for(height),
             released_speed: speed_for(self.min_jump_height.unwrap_or(height / 4.0)),
             max_fall,
@@ -178,11 +207,7 @@ impl Platformer {
             buffer: setting.ticks(self.jump_buffer),
             corner: self.corner_correction.unwrap_or(size.x / 3.0).into(),
             air_jumps: self.air_jumps,
-            wall_slide_speed: if self.wall_slide {
-                wall_slide_speed.at_most(max_fall)
-            } else {
-                max_fall
-            },
+            wall_slide_speed: self.wall_slide.then(|| wall_slide_speed.at_most(max_fall)),
             wall_reach: self.wall_jump.then(|| self.wall_jump_reach.unwrap_or(size.x / 4.0).into()),
             wall_jump_speed: self.wall_jump_speed.unwrap_or(1.25 * run_speed),
             wall_lock: setting.ticks(WALL_JUMP_LOCK),

@@ -14,20 +14,23 @@ const NARROW: f64 = 3.0;
 impl Actor<'_, '_> {
     /// This tick's run and rise, if the character is on a ladder or takes hold of one.
     #[inline(always)]
-    pub(super) fn climb(&mut self, tuning: &Tuning, stick: Vec2, speed: &mut Vec2) -> Option<Vec2> {
+    pub(super) fn climb(&mut self, tuning: &Tuning, stick: Vec2, rise: &mut f32) -> Option<Vec2> {
         // Not while rising faster than it climbs, or it could never jump up a ladder.
         let reaches =
-            (stick.y.abs() > LEAN) & (speed.y <= tuning.climb_speed) & (tuning.climb_speed > 0.0);
+            (stick.y.abs() > LEAN) & (*rise <= tuning.climb_speed) & (tuning.climb_speed > 0.0);
         if !(reaches | self.state.memory.climbing) {
             return None;
         }
-        let moved = self.follow_ladder(tuning, stick, speed);
+        let moved = self.follow_ladder(tuning, stick);
+        if moved.is_none() && self.state.memory.climbing {
+            *rise = rise.at_most(0.0);
+        }
         self.state.memory.climbing = moved.is_some();
         moved
     }
 
     #[inline(never)]
-    fn follow_ladder(&mut self, tuning: &Tuning, stick: Vec2, speed: &mut Vec2) -> Option<Vec2> {
+    fn follow_ladder(&mut self, tuning: &Tuning, stick: Vec2) -> Option<Vec2> {
         let (at, up) = (self.state.position, self.profile.gait.up);
         let probe = self.profile.probe(at);
         let (height, standing) = (self.profile.shape.reach(up), self.state.floor.is_some());
@@ -38,14 +41,10 @@ impl Actor<'_, '_> {
         let spine =
             Convex::Box { centre, half: up.abs() * reach + 2.0 * probe.slop * up.perp().abs() };
         let off_centre = self.ladder_at(&Probe { shape: &spine, ..probe }, at);
-        if off_centre.is_none() && self.state.memory.climbing {
-            speed.y = speed.y.at_most(0.0);
-        }
+
         let off_centre = off_centre.filter(|_| !standing || stick.y != 0.0)?;
 
-        let dt = self.setting.dt as f32;
-        *speed = stick * tuning.climb_speed;
-        let mut moved = *speed * dt;
+        let (dt, mut moved) = (tuning.dt, stick * tuning.climb_speed * tuning.dt);
         if stick.x == 0.0 && stick.y != 0.0 {
             moved.x = approach(0.0, off_centre, tuning.climb_speed * dt);
         }

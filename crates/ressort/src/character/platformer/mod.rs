@@ -41,10 +41,8 @@ impl Actor<'_, '_> {
     /// Sets the velocity, and gives this tick's move. In here `x` is the run and `y` the rise.
     #[inline(always)]
     pub(super) fn run_and_jump(&mut self, tuning: &Tuning, grip: f32) -> DVec2 {
-        let (right, up) = (self.profile.gait.right.as_vec2(), self.profile.gait.up.as_vec2());
         let controls = self.state.pad.take();
-        let stick = Vec2::new(controls.stick.dot(right), controls.stick.dot(up));
-        let mut speed = Vec2::new(self.state.velocity.dot(right), self.state.velocity.dot(up));
+        let (stick, mut speed) = (tuning.level(controls.stick), tuning.level(self.state.velocity));
         let standing = self.state.floor.is_some();
 
         let memory = &mut self.state.memory;
@@ -59,52 +57,56 @@ impl Actor<'_, '_> {
             if controls.jump_pressed { tuning.buffer + 1 } else { memory.buffer.saturating_sub(1) };
 
         if controls.dash_pressed || memory.dash > 0 {
-            self.dash(tuning, stick, controls.dash_pressed, &mut speed);
+            speed = self.dash(tuning, stick, controls.dash_pressed, speed);
         }
         if self.state.memory.buffer > 0 {
-            self.jump(tuning, stick, may_jump, controls.jump_pressed, &mut speed);
+            speed = self.jump(tuning, stick, may_jump, controls.jump_pressed, speed);
         }
-        let dt = self.setting.dt as f32;
-        let mut moved = speed * dt;
-        if self.state.memory.dash > 0 {
-            // A dash goes straight, and neither steers nor falls.
-        } else if let Some(climbed) = self.climb(tuning, stick, &mut speed) {
-            moved = climbed;
+        let (moved, speed) = if self.state.memory.dash > 0 {
+            (speed * tuning.dt, speed)
+        } else if let Some(climbed) = self.climb(tuning, stick, &mut speed.y) {
+            (climbed, stick * tuning.climb_speed)
         } else {
-            let memory = &mut self.state.memory;
-            memory.jumping &= speed.y > tuning.released_speed;
-            if memory.jumping && !controls.jump_held {
-                speed.y = tuning.released_speed;
-            }
-            let gain =
-                tuning.gain[usize::from(standing)] * grip * f32::from(memory.steering_lock == 0);
+            let free = self.state.memory.steering_lock == 0;
+            let gain = if free { tuning.gain[usize::from(standing)] * grip } else { 0.0 };
             let run = approach(speed.x, stick.x * tuning.run_speed + self.state.drift, gain);
-            moved.x = (speed.x + run) * 0.5 * dt;
-            speed.x = run;
+            let (risen, rise) = self.fall(tuning, speed.y, stick.x, controls.jump_held);
+            (Vec2::new((speed.x + run) * (0.5 * tuning.dt), risen), Vec2::new(run, rise))
+        };
+        self.state.velocity = tuning.unlevel(speed);
+        tuning.unlevel(moved).as_dvec2()
+    }
 
-            let toward = if stick.x < 0.0 { Sides::LEFT } else { Sides::RIGHT };
-            let sliding = self.state.sides.has(toward) & (stick.x != 0.0);
-            let max_fall = if sliding { tuning.wall_slide_speed } else { tuning.max_fall };
-            let before = speed.y.at_least(-max_fall);
-            let gravity = [tuning.fall_gravity, tuning.gravity][usize::from(before > 0.0)];
-            speed.y = (before - gravity * dt).at_least(-max_fall);
-            moved.y = (before + speed.y) * 0.5 * dt;
-            if (before > 0.0) & (speed.y < 0.0) {
-                // The tick that holds the top of the arc ends there, so the height is exact.
-                moved.y = before * before / (2.0 * gravity);
-            }
+    /// A tick under gravity: how far the character rises, and its rise at the end.
+    #[inline(always)]
+    fn fall(&mut self, tuning: &Tuning, mut rise: f32, lean: f32, jump_held: bool) -> (f32, f32) {
+        let memory = &mut self.state.memory;
+        memory.jumping &= rise > tuning.released_speed;
+        if memory.jumping & !jump_held {
+            rise = tuning.released_speed;
         }
-        self.state.velocity = right * speed.x + up * speed.y;
-        (right * moved.x + up * moved.y).as_dvec2()
+        let pushes_on_wall = || {
+            lean != 0.0 && self.state.sides.has(if lean < 0.0 { Sides::LEFT } else { Sides::RIGHT })
+        };
+        let max_fall =
+            tuning.wall_slide_speed.filter(|_| pushes_on_wall()).unwrap_or(tuning.max_fall);
+        let before = rise.at_least(-max_fall);
+        let pull = [tuning.falling_pull, tuning.rising_pull][usize::from(rise > 0.0)];
+        let after = (before - pull).at_least(-max_fall);
+        if (before > 0.0) & (after < 0.0) {
+            // The tick that holds the top of the arc ends there, so the height is exact.
+            return (before * before / (2.0 * tuning.gravity), after);
+        }
+        ((before + after) * (0.5 * tuning.dt), after)
     }
 
     #[inline(never)]
-    fn dash(&mut self, tuning: &Tuning, stick: Vec2, pressed: bool, speed: &mut Vec2) {
+    fn dash(&mut self, tuning: &Tuning, stick: Vec2, pressed: bool, mut speed: Vec2) -> Vec2 {
         let memory = &mut self.state.memory;
         if memory.dash > 0 {
             memory.dash -= 1;
             if memory.dash == 0 {
-                *speed = speed.clamp_length_max(tuning.run_speed);
+                speed = speed.clamp_length_max(tuning.run_speed);
             }
         } else if pressed && memory.dashes_used < tuning.dashes {
             let dashes_used = memory.dashes_used + 1;
@@ -115,10 +117,11 @@ impl Actor<'_, '_> {
                 climbing: false,
                 ..*memory
             };
-            *speed = stick.normalize_or(Vec2::X * self.state.pad.facing()) * tuning.dash_speed;
+            speed = stick.normalize_or(Vec2::X * self.state.pad.facing()) * tuning.dash_speed;
             self.state.drift = 0.0;
             self.report.events.push(Event::Dashed { character: self.id });
         }
+        speed
     }
 
     /// Spends a waiting press on the first that applies: a drop, the floor, a wall, the air.
@@ -129,12 +132,11 @@ impl Actor<'_, '_> {
         stick: Vec2,
         may_jump: bool,
         fresh: bool,
-        speed: &mut Vec2,
-    ) {
+        mut speed: Vec2,
+    ) -> Vec2 {
         if stick.y < -LEAN && self.drop_through() {
             self.state.memory.buffer = 0;
-            speed.y = self.state.velocity.dot(self.profile.gait.up.as_vec2());
-            return;
+            return speed.with_y(tuning.level(self.state.velocity).y);
         }
         let mut steering_lock = 0;
         if may_jump {
@@ -147,7 +149,7 @@ impl Actor<'_, '_> {
         } else if fresh && self.state.memory.air_jumps_used < tuning.air_jumps {
             self.state.memory.air_jumps_used += 1;
         } else {
-            return;
+            return speed;
         }
         let memory = &mut self.state.memory;
         *memory = Memory {
@@ -159,8 +161,8 @@ impl Actor<'_, '_> {
             climbing: false,
             ..*memory
         };
-        speed.y = tuning.jump_speed;
         self.report.events.push(Event::Jumped { character: self.id });
+        speed.with_y(tuning.jump_speed)
     }
 
     /// −1 or 1, if there is a wall within reach. The one that the stick leans to is tried first.

@@ -41,12 +41,24 @@ pub(super) fn patch(lo: IVec2, hi: IVec2) -> u64 {
 
 #[inline(always)]
 pub(super) fn columns(lo: i32, hi: i32) -> u64 {
-    u64::from((0xffu8 << (lo & 7)) & (0xffu8 >> (!hi & 7))) * 0x0101_0101_0101_0101
+    const FROM: [u64; 9] = bits_from(1, 0xff, 0x0101_0101_0101_0101);
+    FROM[(lo & 7) as usize] & !FROM[(hi & 7) as usize + 1]
 }
 
 #[inline(always)]
 pub(super) fn rows(lo: i32, hi: i32) -> u64 {
-    (u64::MAX << (8 * (lo & 7))) & (u64::MAX >> (8 * (!hi & 7)))
+    const FROM: [u64; 9] = bits_from(8, u64::MAX, 1);
+    FROM[(lo & 7) as usize] & !FROM[(hi & 7) as usize + 1]
+}
+
+/// For each line of a window, its bits and those of all later lines.
+const fn bits_from(step: usize, run: u64, copies: u64) -> [u64; 9] {
+    let (mut masks, mut line) = ([0; 9], 0);
+    while line < 8 {
+        masks[line] = (run << (step * line) & run) * copies;
+        line += 1;
+    }
+    masks
 }
 
 /// The place in its window of the lowest bit that is set.

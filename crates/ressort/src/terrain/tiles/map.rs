@@ -54,7 +54,7 @@ struct Palette {
 pub(super) struct Tile {
     pub traits: Traits,
     pub parts: Vec<Convex>,
-    plane: Plane,
+    pub plane: Plane,
     shapes: Vec<Shape>,
     color: crate::Color,
 }
@@ -257,6 +257,13 @@ impl TileMap {
         &self.palette.tiles[usize::from(self.cells.index(cell))]
     }
 
+    /// The tile in a cell whose value is not 0.
+    #[inline(always)]
+    pub(super) fn filled(&self, cell: IVec2) -> Option<&Tile> {
+        let index = self.cells.index(cell);
+        (index != 0).then(|| &self.palette.tiles[usize::from(index)])
+    }
+
     pub(crate) fn traits(&self, cell: IVec2) -> &Traits {
         &self.tile(cell).traits
     }
@@ -363,7 +370,7 @@ pub(super) fn floor_each(point: DVec2) -> IVec2 {
 
 /// The cells of a window that may have one of these roles.
 #[inline(always)]
-pub(super) fn bits_for(roles: Roles, window: &Window) -> u64 {
+fn bits_for(roles: Roles, window: &Window) -> u64 {
     let word = |plane: Plane, wanted: bool| if wanted { window[plane as usize] } else { 0 };
     word(Plane::Block, roles.has(Role::Solid))
         | word(Plane::Ledge, roles.has(Role::OneWay))

@@ -2,13 +2,17 @@
 
 mod cells;
 mod def;
+mod leeway;
 mod map;
+mod neighbourhood;
 mod ray;
 mod slide;
 
 pub use def::{TileKind, TileMapDef, TileValues};
+pub(crate) use leeway::Leeway;
 pub use map::TileMap;
-pub(crate) use slide::{BlockSlide, Neighbourhood};
+pub(crate) use neighbourhood::{Neighbourhood, Reach};
+pub(crate) use slide::BlockSlide;
 
 use crate::error::Result;
 use crate::geometry::Bounds;
@@ -50,25 +54,30 @@ impl TileMaps {
         Ok(&self.maps[self.handles.index(id)?])
     }
 
+    #[inline(always)]
+    fn in_slot(&self, slot: u32) -> &TileMap {
+        &self.maps[self.handles.index_of_slot(slot)]
+    }
+
     pub fn get_mut(&mut self, id: TileMapId) -> Result<&mut TileMap> {
         Ok(Arc::make_mut(&mut self.maps[self.handles.index(id)?]))
     }
 
-    /// The cells about `bounds`, if at most one map has any that block, and those are plain.
+    /// The cells in `bounds`, if at most one map has any that block, and those are plain.
     #[inline(always)]
     pub fn neighbourhood(&self, bounds: &Bounds, mask: u32) -> Option<Neighbourhood<'_>> {
-        if let [map] = self.all() {
-            return map.neighbourhood(bounds, mask);
-        }
-        let mut found: Option<Neighbourhood> = None;
-        for map in self.all() {
-            let next = map.neighbourhood(bounds, mask)?;
-            match &found {
-                Some(first) if !first.is_empty() && !next.is_empty() => return None,
-                Some(_) if next.is_empty() => {}
-                _ => found = Some(next),
+        let (first, rest) = self.all().split_first()?;
+        let Neighbourhood { mut map, mut corner, mut blocks, mut ledges } =
+            first.neighbourhood(bounds, mask)?;
+        for other in rest {
+            let next = other.neighbourhood(bounds, mask)?;
+            if !next.is_empty() {
+                if blocks | ledges != 0 {
+                    return None;
+                }
+                Neighbourhood { map, corner, blocks, ledges } = next;
             }
         }
-        found
+        Some(Neighbourhood { map, corner, blocks, ledges })
     }
 }

@@ -1,16 +1,29 @@
 //! A ray through a tile map, one cell after another.
 
-use super::cells::{Plane, corner_of};
-use super::map::{TileMap, bits_for, floor_each};
+use super::cells::Plane;
+use super::map::{TileMap, floor_each};
 use crate::geometry::Corridor;
 use crate::handle::Collider;
 use crate::terrain::{Piece, Roles};
 use glam::{DVec2, IVec2, Vec2};
+use std::hint::select_unpredictable as pick;
+
+/// A ray that crosses more cells than this is cut to the map, and a shorter one is not worth it.
+const LONG: f64 = 64.0;
+
+/// Shares of the ray are counted in fixed point, where choosing the next cell takes no branch.
+/// A share above 1 only has to stay above it.
+#[inline(always)]
+fn fixed(share: DVec2) -> [u64; 2] {
+    const ROUNDER: f64 = 4.0;
+    let rounded = share.max(DVec2::ZERO).min(DVec2::splat(2.0)) + ROUNDER;
+    rounded.to_array().map(|sum| sum.to_bits() - ROUNDER.to_bits())
+}
 
 impl TileMap {
     /// Visits the pieces in the cells that a ray passes, in order, until the corridor ends. A plain
     /// block ends the ray, and is returned with the time and normal that the walk has found anyway.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn trace<'a>(
         &'a self,
         ray: &mut Corridor,
@@ -19,55 +32,48 @@ impl TileMap {
         visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
     ) -> Option<(Collider, f64, Vec2)> {
         let (start, delta) = (ray.start.min, ray.delta);
-        let (mut time, mut end) = (0.0, ray.limit);
-        if !self.extent().holds(&ray.swept) {
-            // Begin a little outside, so that the first cell is entered through a face too.
-            let margin = self.extent().grown(0.5 * self.tile_size.min_element());
-            (time, end) = ray.span(&margin);
-            if !ray.meets(&margin) {
-                return None;
-            }
-        }
+        let (mut from, mut end) = (start, ray.limit);
+        let reach = (delta * self.per_unit).abs().max_element();
         if self.layers & mask == 0 {
             return None;
+        } else if reach > LONG || !self.extent().holds(&ray.start) {
+            // Begin a little outside, so that the first cell is entered through a face too.
+            let margin = self.extent().grown(0.5 * self.tile_size.min_element());
+            let (enter, exit) = Some(ray.span(&margin)).filter(|_| ray.meets(&margin))?;
+            (from, end) = (start + delta * enter, exit);
         }
         // A ray that starts on a border starts in the cell that it is heading into.
-        let backward = delta.cmplt(DVec2::ZERO);
-        let sign = DVec2::select(backward, DVec2::NEG_ONE, DVec2::ONE);
-        let ahead = floor_each((start + delta * time - self.origin) / self.tile_size * sign);
-        let mut cell = IVec2::select(backward, !ahead, ahead);
-        let step = IVec2::select(backward, IVec2::NEG_ONE, IVec2::ONE);
-        let pace = delta.abs().max(DVec2::splat(1e-100)).recip();
-        let border = self.corner(cell + step.max(IVec2::ZERO));
-        let (mut next, stride) =
-            (((border - start) * sign).max(DVec2::ZERO) * pace, self.tile_size * pace);
-        let mut across_x = None;
+        let sign = DVec2::ONE.copysign(delta + 0.0);
+        let backward =
+            IVec2::from(sign.to_array().map(|sign| (sign.to_bits() as i64 >> 63) as i32));
+        let mut cell = floor_each((from - self.origin) / self.tile_size * sign) ^ backward;
+        let (step, pace) = (backward | 1, delta.abs().max(DVec2::splat(1e-100)).recip());
+        let time_to = |border: IVec2| (self.corner(border) - start) * sign * pace;
+        let [mut next_x, mut next_y] = fixed(time_to(cell + 1 + backward));
+        let ([stride_x, stride_y], [mut last, _]) =
+            (fixed(self.tile_size * pace), fixed(DVec2::splat(end)));
+        let mut across_x = None::<bool>;
         loop {
-            let (window, within) = (self.cells.window(cell), cell - corner_of(cell));
-            let bit = 1 << (8 * within.y + within.x);
-            if bits_for(roles, window) & bit != 0 {
+            if let Some(tile) = self.filled(cell).filter(|tile| roles.has(tile.traits.role)) {
                 let collider = Collider::Cell { map: self.id, cell };
-                if let Some(across_x) =
-                    across_x.filter(|_| window[Plane::Block as usize] & bit != 0)
-                {
-                    let normal = if across_x { (-sign).with_y(0.0) } else { (-sign).with_x(0.0) };
-                    ray.shorten(time);
-                    return Some((collider, time, normal.as_vec2()));
+                if let Some(across_x) = across_x.filter(|_| tile.plane == Plane::Block) {
+                    let axis = usize::from(!across_x);
+                    let time = time_to(cell - backward).max(DVec2::ZERO).to_array()[axis];
+                    return Some((collider, time, Vec2::ZERO - Vec2::AXES[axis] * sign.as_vec2()));
                 }
-                let tile = self.tile(cell);
-                for convex in tile.parts.iter().filter(|_| roles.has(tile.traits.role)) {
+                for convex in &tile.parts {
                     visit(&Piece::still(convex, self.corner(cell), collider, &tile.traits), ray);
                 }
-                end = if ray.limit < end { ray.limit } else { end };
+                last = last.min(fixed(DVec2::splat(ray.limit))[0]);
             }
-            let x_first = next.x < next.y;
-            time = std::hint::select_unpredictable(x_first, next.x, next.y);
-            if time > end {
+            let x_first = next_x < next_y;
+            if next_x.min(next_y) > last {
                 return None;
             }
-            let share = f64::from(u8::from(x_first));
-            next += stride * DVec2::new(share, 1.0 - share);
-            cell += step * IVec2::new(i32::from(x_first), i32::from(!x_first));
+            (next_x, cell.x) =
+                pick(x_first, (next_x + stride_x, cell.x + step.x), (next_x, cell.x));
+            (next_y, cell.y) =
+                pick(x_first, (next_y, cell.y), (next_y + stride_y, cell.y + step.y));
             across_x = Some(x_first);
         }
     }

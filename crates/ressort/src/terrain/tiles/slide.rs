@@ -4,20 +4,12 @@
 //! covered are tested at once with a mask, and if any is set that axis stops, flush, while the
 //! other goes on. This is the general slide's answer for this case, many times sooner.
 
-use super::cells::{Plane, columns, corner_of, first_of, patch, rows};
+use super::cells::{columns, first_of, patch, rows};
 use super::map::{TileMap, floor_each};
-use crate::geometry::Bounds;
+use super::{Neighbourhood, Reach};
 use crate::handle::Collider;
 use crate::scalar::{Bounded, floor};
 use glam::{DVec2, IVec2};
-
-/// The plain tiles of one map that a move can reach.
-pub(crate) struct Neighbourhood<'a> {
-    map: &'a TileMap,
-    corner: IVec2,
-    blocks: u64,
-    ledges: u64,
-}
 
 /// The outcome of a slide.
 pub(crate) struct BlockSlide {
@@ -35,34 +27,6 @@ impl BlockSlide {
     #[inline]
     pub fn stopped(&self, axis: usize) -> bool {
         self.stops[axis] != 0
-    }
-}
-
-impl TileMap {
-    /// `None` if `bounds` is too large for a window, or a tile that is not plain is near.
-    #[inline(always)]
-    pub(super) fn neighbourhood(&self, bounds: &Bounds, mask: u32) -> Option<Neighbourhood<'_>> {
-        let lo = (bounds.min - self.origin) * self.per_unit;
-        let hi = (bounds.max - self.origin) * self.per_unit;
-        if self.layers & mask == 0
-            || !(hi.cmpge(DVec2::ZERO) & lo.cmple(self.size.as_dvec2())).all()
-        {
-            return Some(Neighbourhood { map: self, corner: IVec2::ZERO, blocks: 0, ledges: 0 });
-        }
-        if !(hi - lo).cmplt(DVec2::splat(8.0)).all() {
-            return None;
-        }
-        let (lo, hi) = (floor_each(lo), floor_each(hi));
-        let (corner, window) = (corner_of(lo), self.cells.window(lo));
-        let reached = patch(lo - corner, hi - corner);
-        let word = |plane: Plane| window[plane as usize] & reached;
-        let (blocks, ledges) = (word(Plane::Block), word(Plane::Ledge));
-        ((hi - corner).max_element() < 8 && word(Plane::Shaped) == 0).then_some(Neighbourhood {
-            map: self,
-            corner,
-            blocks,
-            ledges,
-        })
     }
 }
 
@@ -121,31 +85,38 @@ impl Lane {
             self.gap += 1.0;
         } else {
             self.stop = in_the_way;
-            self.until = ((self.gap - self.slop) / self.delta.abs()).at_least(0.0);
+            // A box that was flush is stopped at once, not after a rounding error.
+            let way = self.gap - self.slop;
+            self.until = if way > self.slop * 1e-4 { way / self.delta.abs() } else { 0.0 };
         }
     }
 }
 
-impl Neighbourhood<'_> {
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.blocks | self.ledges == 0
+impl TileMap {
+    /// The column or the row that holds a point near the map.
+    #[inline(always)]
+    pub(super) fn line_at(&self, point: DVec2, axis: usize) -> i32 {
+        floor((point[axis] - self.origin[axis]) * self.per_unit[axis])
     }
 
+    /// A cell that a box touches, and the middle of what they share.
+    #[inline(always)]
+    pub(super) fn contact(&self, cell: IVec2, centre: DVec2, half: DVec2) -> (Collider, DVec2) {
+        let point =
+            (self.corner(cell).max(centre - half) + self.corner(cell + 1).min(centre + half)) * 0.5;
+        (Collider::Cell { map: self.id, cell }, point)
+    }
+}
+
+impl Neighbourhood<'_> {
     pub fn cell_size(&self) -> DVec2 {
         self.map.tile_size
     }
 
-    /// Slides a box from `centre` by `delta`. `None` if it starts inside a block.
+    /// Slides the box. `None` if it starts inside a block.
     #[inline(always)]
-    pub fn slide(
-        &self,
-        centre: DVec2,
-        half: DVec2,
-        delta: DVec2,
-        slop: f64,
-        ledges_hold: bool,
-    ) -> Option<BlockSlide> {
+    pub fn slide(&self, reach: &Reach, ledges_hold: bool) -> Option<BlockSlide> {
+        let Reach { centre, half, delta, slop } = *reach;
         let mut slide = BlockSlide {
             start: centre,
             end: centre + delta,
@@ -182,8 +153,7 @@ impl Neighbourhood<'_> {
         }
         for (axis, lane) in [x, y].into_iter().enumerate() {
             if lane.stop != 0 {
-                let line = f64::from(lane.lead + lane.step.max(0));
-                let surface = origin[axis] + line * self.map.tile_size[axis];
+                let surface = self.map.corner(self.corner + lane.lead + lane.step.max(0))[axis];
                 slide.end[axis] = surface - half[axis] * f64::from(lane.step);
                 (slide.stops[axis], slide.times[axis]) = (lane.stop, lane.until);
             }
@@ -214,10 +184,7 @@ impl Neighbourhood<'_> {
         centre: DVec2,
         half: DVec2,
     ) -> (Collider, DVec2) {
-        let cell = self.nearest(slide.stops[axis], axis, centre);
-        let (lo, hi) = (self.map.corner(cell), self.map.corner(cell + 1));
-        let point = (lo.max(centre - half) + hi.min(centre + half)) * 0.5;
-        (Collider::Cell { map: self.map.id, cell }, point)
+        self.map.contact(self.nearest(slide.stops[axis], axis, centre), centre, half)
     }
 
     /// The cell that the box ends against across y, if it has not slid off it.
@@ -230,9 +197,7 @@ impl Neighbourhood<'_> {
     /// Of some cells in a line across `axis`: the one opposite `centre`, or else the first.
     #[inline(always)]
     fn nearest(&self, cells: u64, axis: usize, centre: DVec2) -> IVec2 {
-        let other = 1 - axis;
-        let line = floor((centre[other] - self.map.origin[other]) * self.map.per_unit[other])
-            - self.corner[other];
+        let line = self.map.line_at(centre, 1 - axis) - self.corner[1 - axis];
         let opposite = cells & if axis == 0 { rows(line, line) } else { columns(line, line) };
         self.corner + first_of(std::hint::select_unpredictable(opposite != 0, opposite, cells))
     }
