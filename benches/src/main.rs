@@ -50,14 +50,14 @@ fn run() -> Result<bool> {
             }
             Long("help") | Short('h') => {
                 println!("{USAGE}");
-                workloads::ALL.iter().for_each(|it| println!("  {:<15}{}", it.name, it.about));
+                workloads::all().for_each(|it| println!("  {:<15}{}", it.name, it.about));
                 return Ok(true);
             }
             _ => return Err(argument.unexpected().into()),
         }
     }
     if chosen.is_empty() {
-        chosen.extend(workloads::ALL);
+        chosen.extend(workloads::all());
     }
 
     let mut all_right = true;
@@ -70,6 +70,6 @@ fn run() -> Result<bool> {
 }
 
 fn named(name: &str) -> Result<&'static Workload> {
-    let found = workloads::ALL.iter().find(|workload| workload.name == name);
+    let found = workloads::all().find(|workload| workload.name == name);
     found.ok_or_else(|| format!("no workload is named {name:?}; --help lists them").into())
 }

@@ -27,7 +27,7 @@ pub type Start = fn(&Case) -> Box<dyn Trial>;
 
 const OURS: &str = "ressort";
 
-/// A job to time. List it in `workloads::ALL`.
+/// A job to time. List it in `workloads::all`.
 pub struct Workload {
     pub name: &'static str,
     pub about: &'static str,

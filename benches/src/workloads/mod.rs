@@ -3,8 +3,10 @@
 //! A file holds a `Workload`, its seeded input in plain types, a module `ours` and a module
 //! `peers`. Each of those is built only with the feature of its name.
 
+mod agents;
 mod blockers;
 mod edits;
+mod fields;
 mod lifts;
 mod load_ldtk;
 mod load_tmx;
@@ -12,6 +14,7 @@ mod movers;
 mod pairs;
 mod particles;
 mod rays;
+mod soft;
 
 // Shared by several workloads.
 #[cfg(feature = "ours")]
@@ -21,7 +24,11 @@ mod walkers;
 
 use crate::harness::Workload;
 
-pub const ALL: &[Workload] = &[
+pub fn all() -> impl Iterator<Item = &'static Workload> {
+    [BASICS, soft::ALL, fields::ALL, agents::ALL].into_iter().flatten()
+}
+
+const BASICS: &[Workload] = &[
     movers::WORKLOAD,
     movers::PLATFORMERS,
     rays::WORKLOAD,

@@ -43,6 +43,7 @@ mod ours {
         let level = Level::standard(&mut rng);
         let (mut world, _) = level.world(case, GRAVITY);
         let defs = (0..case.size).map(|_| ParticleDef {
+            solid: false,
             velocity: [(); 2].map(|()| rng.random_range(-200.0..200.0)).into(),
             radius: RADIUS,
             bounce: 1.0,

@@ -4,4 +4,4 @@ pub mod level;
 mod scene;
 
 pub use level::{AddLevel, Level, LevelError, LevelOptions, load_level, load_level_with};
-pub use scene::{InputScript, MAX_STEPS, Scene, SceneError, SceneSnapshot, Tracked};
+pub use scene::{Controls, InputScript, MAX_STEPS, Scene, SceneError, SceneSnapshot, Tracked};

@@ -1,7 +1,9 @@
 //! What happened in a step, as data.
 
 use crate::geometry::ShapeHit;
-use crate::handle::{Body, CharacterId, Collider, ParticleId, SolidId, TileMapId, ZoneId};
+use crate::handle::{
+    AttractorId, Body, CharacterId, Collider, LinkId, ParticleId, SolidId, TileMapId, ZoneId,
+};
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -128,6 +130,48 @@ pub enum Event {
         /// Its speed into the surface.
         speed: f32,
     },
+    /// A link was strained past its limit, and is gone.
+    Broke {
+        /// The link.
+        link: LinkId,
+        /// A particle that it was tied to.
+        particle: ParticleId,
+        /// Where its middle was.
+        point: Vec2,
+    },
+    /// A body came within an attractor's radius.
+    Crashed {
+        /// The body.
+        body: Body,
+        /// The attractor.
+        attractor: AttractorId,
+        /// Where they met.
+        point: Vec2,
+        /// The body's speed into it.
+        speed: f32,
+    },
+    /// Two particles became one, and the first is gone.
+    Merged {
+        /// The one that is gone.
+        particle: ParticleId,
+        /// The one that holds both now.
+        into: ParticleId,
+    },
+    /// An agent reached its goal.
+    Arrived {
+        /// The agent.
+        body: Body,
+    },
+    /// An agent has made no headway toward its goal for some time.
+    Stuck {
+        /// The agent.
+        body: Body,
+    },
+    /// There is no way from an agent to its goal.
+    Unreachable {
+        /// The agent.
+        body: Body,
+    },
     /// A body began to overlap a zone.
     Entered {
         /// The body.
@@ -161,8 +205,15 @@ impl Event {
             | Self::Crushed { character, .. }
             | Self::Embedded { character }
             | Self::LeftRoom { character, .. } => character.into(),
-            Self::Impact { particle, .. } => particle.into(),
-            Self::Entered { body, .. } | Self::Exited { body, .. } => body,
+            Self::Impact { particle, .. }
+            | Self::Broke { particle, .. }
+            | Self::Merged { particle, .. } => particle.into(),
+            Self::Crashed { body, .. }
+            | Self::Arrived { body }
+            | Self::Stuck { body }
+            | Self::Unreachable { body }
+            | Self::Entered { body, .. }
+            | Self::Exited { body, .. } => body,
         }
     }
 }

@@ -97,7 +97,7 @@ pub(crate) trait Id: Copy {
 
 macro_rules! handles {
     ($($id:ident $variant:ident $name:literal),*) => {$(
-        #[doc = concat!("Names a ", $name, " of one world. It goes stale when that is removed.")]
+        #[doc = concat!("Names one ", $name, " of one world. It goes stale when that is removed.")]
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
         pub struct $id(Key);
 
@@ -136,7 +136,9 @@ fn key(self) -> Key {
 
 handles!(
     TileMapId TileMap "tile map", SolidId Solid "solid", ZoneId Zone "zone",
-    CharacterId Character "character", ParticleId Particle "particle"
+    CharacterId Character "character", ParticleId Particle "particle",
+    LinkId Link "link", SoftId Soft "soft body", AttractorId Attractor "attractor",
+    RegionId Region "region", GroupId Group "group", FlockId Flock "flock"
 );
 
 /// Something that can be hit, stood on or entered.
@@ -154,6 +156,10 @@ pub enum Collider {
     Solid(SolidId),
     /// A character.
     Character(CharacterId),
+    /// A particle.
+    Particle(ParticleId),
+    /// A link that has a surface: an edge of a soft body, or a plank of a bridge.
+    Link(LinkId),
     /// A zone. Only queries that ask for zones report one.
     Zone(ZoneId),
     /// A side of the world's [`Room`](crate::Room).
@@ -174,6 +180,8 @@ impl Collider {
             Self::Character(id) => (2, id.slot(), 0, 0),
             Self::Zone(id) => (3, id.slot(), 0, 0),
             Self::RoomEdge => (4, 0, 0, 0),
+            Self::Particle(id) => (5, id.slot(), 0, 0),
+            Self::Link(id) => (6, id.slot(), 0, 0),
         }
     }
 }
@@ -210,6 +218,12 @@ pub enum Handle {
     Zone(ZoneId),
     Character(CharacterId),
     Particle(ParticleId),
+    Link(LinkId),
+    Soft(SoftId),
+    Attractor(AttractorId),
+    Region(RegionId),
+    Group(GroupId),
+    Flock(FlockId),
 }
 
 impl From<Body> for Handle {

@@ -26,6 +26,7 @@ mod clock;
 mod draw;
 mod error;
 mod event;
+mod field;
 pub mod geometry;
 mod grid;
 mod handle;
@@ -35,6 +36,7 @@ mod report;
 mod scalar;
 mod setting;
 mod spatial;
+mod steering;
 mod terrain;
 mod world;
 
@@ -48,12 +50,17 @@ pub use event::{Event, Hit, Side, Zone};
 pub use geometry::{Rect, Shape};
 pub use glam::{IVec2, UVec2, Vec2};
 pub use grid::{Found, Grid, GridObject, GridStep, GridWalker, Matrix, Outcome, SparseGrid};
-pub use handle::{Body, CharacterId, Collider, Handle, ParticleId, SolidId, TileMapId, ZoneId};
+pub use handle::{
+    AttractorId, Body, CharacterId, Collider, FlockId, GroupId, Handle, LinkId, ParticleId,
+    RegionId, SoftId, SolidId, TileMapId, ZoneId,
+};
 pub use parallel::Workers;
-pub use particle::{MAX_PARTICLES, Particle, ParticleDef};
+pub use particle::*;
 pub use spatial::PairFinder;
 pub use terrain::{
     Edge, Fixture, Motion, Repeat, Role, Room, SolidDef, Surface, TileKind, TileMap, TileMapDef,
     TileValues, ZoneDef,
 };
 pub use world::{Filter, Snapshot, World, WorldDef};
+#[allow(unused_imports)]
+pub use {field::*, steering::*};

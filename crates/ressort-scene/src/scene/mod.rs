@@ -1,5 +1,6 @@
 //! Scenes: a world, a player, a camera and an input script. `docs/scenes.md` is the manual.
 
+mod controls;
 mod error;
 mod file;
 mod framing;
@@ -13,14 +14,16 @@ mod text;
 mod tour;
 mod walker;
 
+pub use controls::Controls;
 pub use error::SceneError;
 pub use limits::MAX_STEPS;
 pub use names::Tracked;
 pub use script::InputScript;
 
+use controls::Parts;
 use framing::Framing;
 use names::Names;
-use ressort::{CharacterId, Color, DrawList, Input, Rect, Snapshot, World};
+use ressort::{CharacterId, Color, DrawList, Rect, Snapshot, World};
 use std::sync::Arc;
 use walker::Walker;
 
@@ -52,6 +55,7 @@ pub struct Scene {
     player: Option<CharacterId>,
     /// The player of a scene that is played on a grid.
     walker: Option<Walker>,
+    parts: Parts,
 }
 
 /// A [`Scene`] as it was.
@@ -59,6 +63,7 @@ pub struct Scene {
 pub struct SceneSnapshot {
     world: Snapshot,
     walker: Option<Walker>,
+    parts: Parts,
 }
 
 impl Scene {
@@ -74,6 +79,7 @@ impl Scene {
             world,
             player: None,
             walker: None,
+            parts: Parts::default(),
         }
     }
 
@@ -132,42 +138,48 @@ impl Scene {
 
     /// Runs one tick with the script's input. [`World::events`] then has its events.
     pub fn step(&mut self) {
-        self.step_with(self.script.at(self.world.ticks() + 1));
+        self.step_with(self.script.controls_at(self.world.ticks() + 1));
     }
 
-    /// Runs one tick with this input. An axis that is not finite counts as 0.
-    pub fn step_with(&mut self, input: Input) {
-        let lean = |axis: f32| if axis.is_finite() { axis.clamp(-1.0, 1.0) } else { 0.0 };
-        let input = Input { x: lean(input.x), y: lean(input.y), ..input };
+    /// Runs one tick with these controls. An axis that is not finite counts as 0.
+    pub fn step_with(&mut self, controls: impl Into<Controls>) {
+        let controls @ Controls { input, .. } = controls.into().tamed();
         if let Some(player) = self.player() {
             self.world.set_input(player, input).expect("the player exists and the input is finite");
         }
         if let Some(walker) = &mut self.walker {
             walker.step(&mut self.world, input);
         }
-        self.world.step();
+        self.parts.step(&mut self.world, controls);
     }
 
-    /// A hash of all that the scene's future depends on. With no walker it is the world's own.
+    /// A hash of all that the scene's future depends on. With only a player to control, it is the
+    /// world's own.
     pub fn state_hash(&self) -> u64 {
-        let of_world = self.world.state_hash();
+        let of_world = self.parts.state_hash(self.world.state_hash());
         self.walker.as_ref().map_or(of_world, |walker| walker.state_hash(of_world))
     }
 
     /// Saves the scene's state.
     pub fn snapshot(&self) -> SceneSnapshot {
-        SceneSnapshot { world: self.world.snapshot(), walker: self.walker.clone() }
+        SceneSnapshot {
+            world: self.world.snapshot(),
+            walker: self.walker.clone(),
+            parts: self.parts.clone(),
+        }
     }
 
     /// Goes back to a snapshot of this scene. The script goes back with it.
     pub fn restore(&mut self, snapshot: &SceneSnapshot) {
         self.world.restore(&snapshot.world);
         self.walker.clone_from(&snapshot.walker);
+        self.parts.clone_from(&snapshot.parts);
     }
 
     /// Fills `list` with what is in `view`, or with everything.
     pub fn draw(&self, list: &mut DrawList, view: Option<Rect>) {
         self.world.draw(list, view);
+        self.parts.draw(&self.world, list);
         list.characters.boxes.extend(self.walker.iter().map(|it| (it.rect(), Color::CHARACTER)));
     }
 

@@ -1,5 +1,6 @@
 //! Input scripts: what the player holds at each step, as CSV.
 
+use super::Controls;
 use super::error::{Result, SceneError};
 use super::limits::{MAX_COLUMNS, MAX_STEPS};
 use super::text::Text;
@@ -19,7 +20,7 @@ use std::path::Path;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputScript {
-    rows: BTreeMap<u64, Input>,
+    rows: BTreeMap<u64, Controls>,
 }
 
 impl InputScript {
@@ -33,8 +34,13 @@ impl InputScript {
         Self::from_text(&Text::decode(path.as_ref(), bytes)?)
     }
 
-    /// What is held during a step. The first step is 1.
+    /// The stick and its buttons during a step. The first step is 1.
     pub fn at(&self, step: u64) -> Input {
+        self.controls_at(step).input
+    }
+
+    /// All that is held during a step.
+    pub fn controls_at(&self, step: u64) -> Controls {
         self.rows.range(..=step).next_back().map(|(_, &input)| input).unwrap_or_default()
     }
 
@@ -88,9 +94,9 @@ impl InputScript {
 }
 
 /// A script from the input of each step in turn: a recording.
-impl FromIterator<Input> for InputScript {
-    fn from_iter<Inputs: IntoIterator<Item = Input>>(inputs: Inputs) -> Self {
-        Self { rows: (1..).zip(inputs).collect() }
+impl<Held: Into<Controls>> FromIterator<Held> for InputScript {
+    fn from_iter<Steps: IntoIterator<Item = Held>>(steps: Steps) -> Self {
+        Self { rows: (1..).zip(steps.into_iter().map(Into::into)).collect() }
     }
 }
 
@@ -101,6 +107,10 @@ enum Column {
     MoveY,
     Jump,
     Dash,
+    PointerX,
+    PointerY,
+    Left,
+    Right,
     Note,
     /// Where the player was, in a file that also says how it was moved.
     Position,
@@ -125,6 +135,10 @@ fn column_named(name: &str) -> Column {
         "movey" => Column::MoveY,
         "jump" => Column::Jump,
         "dash" => Column::Dash,
+        "pointerx" => Column::PointerX,
+        "pointery" => Column::PointerY,
+        "leftclick" => Column::Left,
+        "rightclick" => Column::Right,
         "note" | "notes" | "comment" => Column::Note,
         "x" | "y" => Column::Position,
         _ => Column::Unknown,
@@ -180,35 +194,41 @@ fn misspelt(names: &StringRecord, columns: &[Column], rows: &[StringRecord]) -> 
     let mut named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
     let (_, name) =
         named.find(|&(index, _)| columns[index] == Column::Unknown && is_control(index))?;
-    Some(format!("unknown column {name:?}; the controls are move_x, move_y, jump and dash"))
+    let controls = "move_x, move_y, jump, dash, pointer_x, pointer_y, left_click and right_click";
+    Some(format!("unknown column {name:?}; the controls are {controls}"))
 }
 
-fn row_of(columns: &[Column], record: &StringRecord) -> Result<(u64, Input), String> {
+fn row_of(columns: &[Column], record: &StringRecord) -> Result<(u64, Controls), String> {
     // A note that was typed by hand may hold commas.
     let ends_in_note = columns.last() == Some(&Column::Note);
     let extra = record.iter().skip(columns.len()).find(|cell| !cell.is_empty());
     if let Some(extra) = extra.filter(|_| !ends_in_note) {
         return Err(format!("{extra:?} is past the header's {} columns", columns.len()));
     }
-    let (mut step, mut input) = (0, Input::default());
+    let (mut step, mut held) = (0, Controls::default());
     for (index, column) in columns.iter().enumerate() {
         let cell = record.get(index).unwrap_or_default().trim_matches('"');
         let wanted = |name: &str, form: &str| format!("{name} must be {form}, not {cell:?}");
         let axis = |name| lean(cell).ok_or_else(|| wanted(name, "a number from -1 to 1"));
+        let place = |name| coordinate(cell).ok_or_else(|| wanted(name, "a number"));
         let button = |name| is_held(cell).ok_or_else(|| wanted(name, "1 or 0"));
         match column {
             Column::Step => {
                 let refusal = || wanted("step", &format!("a whole number from 1 to {MAX_STEPS}"));
                 step = step_number(cell).ok_or_else(refusal)?;
             }
-            Column::MoveX => input.x = axis("move_x")?,
-            Column::MoveY => input.y = axis("move_y")?,
-            Column::Jump => input.jump = button("jump")?,
-            Column::Dash => input.dash = button("dash")?,
+            Column::MoveX => held.input.x = axis("move_x")?,
+            Column::MoveY => held.input.y = axis("move_y")?,
+            Column::Jump => held.input.jump = button("jump")?,
+            Column::Dash => held.input.dash = button("dash")?,
+            Column::PointerX => held.pointer.x = place("pointer_x")?,
+            Column::PointerY => held.pointer.y = place("pointer_y")?,
+            Column::Left => held.left = button("left_click")?,
+            Column::Right => held.right = button("right_click")?,
             Column::Note | Column::Position | Column::Unknown => {}
         }
     }
-    Ok((step, input))
+    Ok((step, held))
 }
 
 /// A number as a spreadsheet may write it: with a decimal comma, or a typeset minus.
@@ -223,9 +243,13 @@ fn step_number(cell: &str) -> Option<u64> {
     number(cell).filter(|step| whole(step) && !grouped).map(|step| step as u64)
 }
 
+fn coordinate(cell: &str) -> Option<f32> {
+    let value = if cell.is_empty() { 0.0 } else { number(cell)? as f32 };
+    (value.abs() <= ressort::MAX_MAGNITUDE).then_some(value)
+}
+
 fn lean(cell: &str) -> Option<f32> {
-    let lean = if cell.is_empty() { 0.0 } else { number(cell)? };
-    (lean.abs() <= 1.0).then_some(lean as f32)
+    coordinate(cell).filter(|lean| lean.abs() <= 1.0)
 }
 
 fn is_held(cell: &str) -> Option<bool> {

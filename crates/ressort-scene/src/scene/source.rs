@@ -11,26 +11,18 @@ use ressort::{Vec2, World};
 use std::io;
 use std::path::Path;
 
-macro_rules! built_in {
-    ($($name:literal),*) => {
-        &[$(($name, include_str!(concat!("../../../../scenes/", $name, ".toml")))),*]
-    };
-}
-
-const BUILT_IN: &[(&str, &str)] = built_in!["platformer", "bounce", "parkour", "dungeon", "walls"];
-
 /// The tiles that the camera of a bare level shows.
 const LEVEL_VIEW: Vec2 = Vec2::new(32.0, 18.0);
 
 impl Scene {
     /// The names of the built-in scenes, in the order in which to show them.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.iter().map(|&(name, _)| name)
+        file::BUILT_IN.into_iter().flatten().map(|&(name, _)| name)
     }
 
     /// The built-in scene with this name.
     pub fn built_in(name: &str) -> Option<Self> {
-        let (name, text) = BUILT_IN.iter().find(|scene| scene.0 == name)?;
+        let (name, text) = file::BUILT_IN.into_iter().flatten().find(|scene| scene.0 == name)?;
         let no_files = |_: &Path| Err(io::ErrorKind::NotFound.into());
         Some(Self::from_bytes(name, text.as_bytes(), no_files).expect("built-in scenes are tested"))
     }

@@ -122,7 +122,12 @@ impl Scene {
             direction: Spray::ANY_DIRECTION,
             colors: [0x8fd3ffc0, 0x5a9cf0c0, 0xb9a2f5c0].map(Color::hex).into(),
             // With no loss they are still in the air, however long the run.
-            particle: ParticleDef { bounce: 1.0, friction: 0.0, ..ParticleDef::default() },
+            particle: ParticleDef {
+                solid: false,
+                bounce: 1.0,
+                friction: 0.0,
+                ..ParticleDef::default()
+            },
         };
         spray.add_to(&mut self.world)
     }

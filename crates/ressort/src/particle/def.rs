@@ -27,6 +27,8 @@ pub struct ParticleDef {
     pub drag: f32,
     /// Multiplies the world's gravity. 1 by default.
     pub gravity_scale: f32,
+    /// It meets other solid particles, soft bodies and characters, as well as terrain. On by default.
+    pub solid: bool,
     /// The layers that it meets. All by default.
     pub mask: u32,
     /// Its hits become [`Event::Impact`](crate::Event::Impact). Off by default.
@@ -53,6 +55,7 @@ impl ParticleDef {
             friction: 0.3,
             drag: 0.0,
             gravity_scale: 1.0,
+            solid: true,
             mask: u32::MAX,
             report_impacts: false,
             color: None,
@@ -79,6 +82,7 @@ pub(super) struct Material {
     pub friction: f32,
     pub drag: f32,
     pub gravity_scale: f32,
+    pub solid: bool,
     pub mask: u32,
     pub report_impacts: bool,
     #[serde(skip)]
@@ -93,11 +97,12 @@ impl From<&ParticleDef> for Material {
             friction,
             drag,
             gravity_scale,
+            solid,
             mask,
             report_impacts,
             color,
             ..
         } = *def;
-        Self { mass, bounce, friction, drag, gravity_scale, mask, report_impacts, color }
+        Self { mass, bounce, friction, drag, gravity_scale, solid, mask, report_impacts, color }
     }
 }

@@ -1,6 +1,7 @@
 //! Free particles, stored as arrays.
 
 mod bounce;
+mod bulk;
 mod def;
 mod flight;
 mod step;
@@ -74,8 +75,17 @@ impl Particle<'_> {
 
     /// A definition that gives this particle as it is now.
     pub fn def(&self) -> ParticleDef {
-        let Material { mass, bounce, friction, drag, gravity_scale, mask, report_impacts, color } =
-            *self.material;
+        let Material {
+            mass,
+            bounce,
+            friction,
+            drag,
+            gravity_scale,
+            solid,
+            mask,
+            report_impacts,
+            color,
+        } = *self.material;
         let (position, velocity, radius) = (self.position(), self.velocity(), self.radius());
         ParticleDef {
             position,
@@ -86,6 +96,7 @@ impl Particle<'_> {
             friction,
             drag,
             gravity_scale,
+            solid,
             mask,
             report_impacts,
             color,

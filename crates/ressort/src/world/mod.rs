@@ -1,8 +1,13 @@
 //! The world: it holds the stores, and its step calls them in order.
 
+mod agents;
 mod bodies;
+mod characters;
+mod fields;
+mod particles;
 mod queries;
 mod snapshot;
+mod soft;
 mod step;
 mod terrain;
 
@@ -14,12 +19,14 @@ use crate::clock::Clock;
 use crate::draw::DrawList;
 use crate::error::{Check, Result};
 use crate::event::Event;
+use crate::field::Fields;
 use crate::geometry::{Bounds, Rect};
 use crate::handle::{Handle, Lineage};
 use crate::parallel::Workers;
 use crate::particle::Particles;
 use crate::report::Reports;
 use crate::setting::Setting;
+use crate::steering::Agents;
 use crate::terrain::{Occupancy, Terrain};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -68,6 +75,8 @@ struct State {
     terrain: Terrain,
     characters: Characters,
     particles: Particles,
+    fields: Fields,
+    agents: Agents,
     occupancy: Occupancy,
 }
 
@@ -88,9 +97,17 @@ pub struct World {
 impl World {
     /// An empty world.
     pub fn new(def: WorldDef) -> Result<Self> {
-        let (terrain, characters, particles, occupancy) = Default::default();
-        let state =
-            State { ticks: 0, setting: def.setting()?, terrain, characters, particles, occupancy };
+        let (terrain, characters, particles, fields, agents, occupancy) = Default::default();
+        let state = State {
+            ticks: 0,
+            setting: def.setting()?,
+            terrain,
+            characters,
+            particles,
+            fields,
+            agents,
+            occupancy,
+        };
         let (clock, workers, reports, events) = Default::default();
         Ok(Self { state, lineage: Lineage::new(), clock, workers, reports, events })
     }
@@ -138,27 +155,30 @@ impl World {
             Handle::Zone(id) => self.zone(id).is_ok(),
             Handle::Character(id) => self.character(id).is_ok(),
             Handle::Particle(id) => self.particle(id).is_ok(),
+            Handle::Link(id) => self.has_link(id),
+            Handle::Soft(id) => self.has_soft(id),
+            Handle::Attractor(id) => self.has_attractor(id),
+            Handle::Region(id) => self.has_region(id),
+            Handle::Group(id) => self.has_group(id),
+            Handle::Flock(id) => self.has_flock(id),
         }
     }
 
     /// Takes something out of the world. Its handle goes stale, and never names anything else.
     pub fn remove(&mut self, handle: impl Into<Handle>) -> Result<()> {
-        let State { terrain, characters, particles, occupancy, .. } = &mut self.state;
-        let (lineage, events) = (&self.lineage, &mut self.reports.all.events);
+        let (lineage, terrain) = (&self.lineage, &mut self.state.terrain);
         let vacated = match handle.into() {
             Handle::TileMap(id) => terrain.maps.remove(lineage.check(id)?)?,
             Handle::Solid(id) => terrain.solids.remove(lineage.check(id)?)?,
             Handle::Zone(id) => terrain.zones.remove(lineage.check(id)?)?,
-            Handle::Character(id) => {
-                characters.remove(lineage.check(id)?)?;
-                occupancy.forget(id.into(), events);
-                Bounds::EMPTY
-            }
-            Handle::Particle(id) => {
-                particles.remove(lineage.check(id)?)?;
-                occupancy.forget(id.into(), events);
-                Bounds::EMPTY
-            }
+            Handle::Character(id) => return self.remove_body(id.into()),
+            Handle::Particle(id) => return self.remove_body(id.into()),
+            Handle::Link(id) => return self.remove_link(id),
+            Handle::Soft(id) => return self.remove_soft(id),
+            Handle::Attractor(id) => return self.remove_attractor(id),
+            Handle::Region(id) => return self.remove_region(id),
+            Handle::Group(id) => return self.remove_group(id),
+            Handle::Flock(id) => return self.remove_flock(id),
         };
         terrain.mark_changed(vacated);
         Ok(())
@@ -181,7 +201,9 @@ impl World {
         let (view, blend) = (view.map_or(Bounds::EVERYWHERE, Bounds::from), self.blend());
         list.clear();
         self.state.terrain.draw(list, &view, blend);
-        self.state.particles.draw(&mut list.particles, &view, blend);
+        self.draw_fields(list, &view, blend);
+        self.draw_agents(list, &view, blend);
+        self.draw_particles(list, &view, blend);
         for character in self.state.characters.all() {
             character.draw(&mut list.characters, &view, blend);
         }

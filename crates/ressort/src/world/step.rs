@@ -55,16 +55,25 @@ impl World {
 
     fn tick(&mut self) {
         self.watch_zones();
-        let State { ticks, setting, terrain, characters, particles, .. } = &mut self.state;
-        characters.seat_newcomers(Stage { terrain, setting });
-        let solids_moved = terrain.solids.advance(setting.dt);
-        let stage = Stage { terrain, setting };
-        characters.step(stage, solids_moved, &self.workers, &mut self.reports);
-        particles.step(stage, &self.workers, &mut self.reports);
-        *ticks += 1;
+        self.steer();
+        self.pull_characters();
+        self.brace_characters();
+        self.move_solids_and_characters();
+        self.pull_particles();
+        self.move_particles();
+        self.settle_fields();
+        self.settle_agents();
         self.sweep_zones();
         self.state.terrain.changed = Bounds::EMPTY;
+        self.state.ticks += 1;
         self.reports.drain_by_body(&mut self.events);
+    }
+
+    fn move_solids_and_characters(&mut self) {
+        let State { setting, terrain, characters, .. } = &mut self.state;
+        characters.seat_newcomers(Stage { terrain, setting });
+        let solids_moved = terrain.solids.advance(setting.dt);
+        characters.step(Stage { terrain, setting }, solids_moved, &self.workers, &mut self.reports);
     }
 
     /// Has paths recorded while there is a zone to enter or to leave.

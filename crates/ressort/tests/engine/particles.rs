@@ -11,6 +11,7 @@ fn ball(
     edit: impl FnOnce(&mut ParticleDef),
 ) -> ParticleId {
     let mut def = ParticleDef {
+        solid: false,
         radius: rig.length(2.0),
         velocity: rig.vector(velocity),
         ..ParticleDef::at(rig.point(at))
@@ -189,6 +190,7 @@ fn moving_solids_bat_and_carry_particles() {
 fn removing_some_leaves_the_others_as_they_were() {
     let mut world = World::new(WorldDef::default()).unwrap();
     let def = |i: usize| ParticleDef {
+        solid: false,
         velocity: Vec2::new(0.0, 60.0 * i as f32),
         radius: 1.0 + i as f32,
         ..ParticleDef::at((i as f32, 0.0))

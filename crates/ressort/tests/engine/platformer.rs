@@ -227,7 +227,7 @@ fn drawing_blends_the_last_two_ticks() {
     let mut world = World::new(WorldDef::default()).unwrap();
     let velocity = Vec2::new(60.0, 0.0);
     world.add_character(CharacterDef { velocity, ..Rect::new(0.0, 0.0, 2.0, 2.0).into() }).unwrap();
-    world.add_particle(ParticleDef { velocity, ..ParticleDef::default() }).unwrap();
+    world.add_particle(ParticleDef { velocity, solid: false, ..ParticleDef::default() }).unwrap();
     world
         .add_solid(SolidDef {
             motion: Motion::Velocity(velocity),

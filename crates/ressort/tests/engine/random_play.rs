@@ -117,13 +117,14 @@ fn assert_can_walk(rig: &Rig, id: CharacterId, context: &str) {
 
 fn play_level(seed: u64) {
     let (mut rng, frame) = (seeded(seed), FRAMES[seed as usize % FRAMES.len()]);
-    let (top_down, moving, solid) = (seed % 5 == 4, seed % 3 > 0, seed % 4 == 3);
+    let (top_down, moving, solid) = (seed % 5 == 4, !seed.is_multiple_of(3), seed % 4 == 3);
     let gravity = frame.vector((0.0, if top_down { 0.0 } else { 900.0 }));
     let rig = &mut Rig { world: World::new(WorldDef::with_gravity(gravity)).unwrap(), frame };
     build_level(rig, &mut rng, moving);
     let players = [(); 4].map(|()| add_player(rig, &mut rng, top_down, solid));
     let sparks = [(); 4].map(|()| {
         let def = ParticleDef {
+            solid: false,
             radius: rig.length(rng.random_range(0.5..5.0)),
             bounce: rng.random(),
             ..ParticleDef::at(free_place(rig, &mut rng))

@@ -174,6 +174,7 @@ fn a_steady_step_allocates_nothing() {
     world.add_character(bouncer).unwrap();
     world
         .add_particles((0..50).map(|i| ParticleDef {
+            solid: false,
             bounce: 1.0,
             radius: 1.0,
             ..ParticleDef::at((20.0 + i as f32, 0.0))

@@ -19,6 +19,7 @@ fn zone(rig: &mut Rig, x: f64, width: f64, tag: i64) -> ZoneId {
 
 fn bullets(rig: &mut Rig) -> [Body; 2] {
     let particle = ParticleDef {
+        solid: false,
         radius: rig.length(1.0),
         bounce: 1.0,
         ..ParticleDef::at(rig.point((-1.0, 0.0)))

@@ -1,8 +1,17 @@
 //! Scene files. [`read`] lists the sections; a new kind of object is a line there and a method.
 
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenes/", $name, ".toml")))),*]
+    };
+}
+
+mod agents;
+mod fields;
 mod grid;
 mod objects;
 mod picture;
+mod soft;
 mod table;
 
 use super::error::{Result, SceneError};
@@ -18,6 +27,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use table::Table;
+
+/// The name and text of each built-in scene, by theme.
+pub(super) const BUILT_IN: [&[(&str, &str)]; 4] = [
+    built_in!["platformer", "bounce", "parkour", "dungeon", "walls"],
+    soft::BUILT_IN,
+    fields::BUILT_IN,
+    agents::BUILT_IN,
+];
 
 /// The newest format that this release reads.
 const FORMAT: i64 = 1;
@@ -50,6 +67,8 @@ pub(super) fn read<'a>(text: &Text<'a>, files: Files<'a>) -> Result<Scene> {
     let (solids, zones) = (root.tables("solid")?, root.tables("zone")?);
     let (player, characters) = (root.table("player")?, root.tables("character")?);
     let (particles, sprays) = (root.tables("particle")?, root.tables("spray")?);
+    let (soft, agents) = (soft::Sections::take(&mut root)?, agents::Sections::take(&mut root)?);
+    let fields = fields::Sections::take(&mut root)?;
     let (camera, inputs) = (root.table("camera")?, root.table("inputs")?);
     root.finish()?;
     if steps.is_some_and(|steps: u64| steps > MAX_STEPS) {
@@ -75,6 +94,9 @@ pub(super) fn read<'a>(text: &Text<'a>, files: Files<'a>) -> Result<Scene> {
     room.into_iter().try_for_each(|table| reader.room(table))?;
     characters.into_iter().try_for_each(|table| reader.character(table))?;
     particles.into_iter().try_for_each(|table| reader.particle(table))?;
+    soft.read(&mut reader)?;
+    agents.read(&mut reader)?;
+    fields.read(&mut reader)?;
     camera.iter().try_for_each(|table| reader.camera(table))?;
     reader.sprays(sprays)?;
     inputs.into_iter().try_for_each(|table| reader.inputs(table))?;

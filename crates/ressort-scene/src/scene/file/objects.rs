@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 impl Reader<'_> {
     /// Adds an object whose table is a name and one of the engine's definitions. `needed` is the
     /// key whose default would only hide a mistake.
-    fn object<Def: DeserializeOwned + Serialize, Id: Into<Handle>>(
+    pub(super) fn object<Def: DeserializeOwned + Serialize, Id: Into<Handle>>(
         &mut self,
         mut table: Table,
         needed: &str,
@@ -28,7 +28,12 @@ impl Reader<'_> {
         self.name(&table, name, id.into())
     }
 
-    fn name(&mut self, table: &Table, name: Option<String>, handle: Handle) -> Result<()> {
+    pub(super) fn name(
+        &mut self,
+        table: &Table,
+        name: Option<String>,
+        handle: Handle,
+    ) -> Result<()> {
         let Some(name) = name else { return Ok(()) };
         if name == PLAYER || self.names.handles.insert(name.clone(), handle).is_some() {
             return Err(table.error("name", format!("the name {name:?} is taken")));
@@ -122,6 +127,8 @@ impl Reader<'_> {
         let (mut sprays, mut total) = (Vec::new(), 0);
         for (number, mut table) in (1..).zip(tables) {
             let usual_radius = Spread::Exactly(ParticleDef::default().radius);
+            // Drawn at random, they may overlap.
+            let solid = table.take("solid")?.unwrap_or(false);
             let spray = Spray {
                 count: table.need("count")?,
                 seed: table.take("seed")?.unwrap_or(number),
@@ -130,7 +137,7 @@ impl Reader<'_> {
                 speed: table.take("speed")?.unwrap_or(Spread::Exactly(0.0)),
                 direction: table.take("direction")?.unwrap_or(Spray::ANY_DIRECTION),
                 colors: table.take("colors")?.unwrap_or_default(),
-                particle: table.rest()?,
+                particle: ParticleDef { solid, ..table.rest()? },
             };
             if table.has("position") {
                 return Err(table.error("position", "a spray has an `area`, and no `position`"));

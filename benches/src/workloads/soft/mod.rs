@@ -1,0 +1,5 @@
+//! The workloads of contacts, links and soft bodies.
+
+use crate::harness::Workload;
+
+pub const ALL: &[Workload] = &[];

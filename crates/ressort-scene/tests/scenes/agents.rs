@@ -1,0 +1,1 @@
+//! The scenes and sections for agents, crowds and flocks.

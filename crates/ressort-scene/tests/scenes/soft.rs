@@ -1,0 +1,1 @@
+//! The scenes and sections for links and soft bodies.

@@ -1,0 +1,4 @@
+//! Force fields.
+
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub(crate) struct Fields {}

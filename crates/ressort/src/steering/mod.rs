@@ -1,0 +1,4 @@
+//! Steering.
+
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub(crate) struct Agents {}

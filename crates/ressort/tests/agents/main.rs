@@ -1,0 +1,1 @@
+//! Steering, flocks and crowds.

@@ -1,0 +1,1 @@
+//! Attractors, mutual gravity and water.

@@ -1,0 +1,1 @@
+//! Springs, ropes, contacts and soft bodies.
