@@ -137,7 +137,7 @@ fn key(self) -> Key {
 handles!(
     TileMapId TileMap "tile map", SolidId Solid "solid", ZoneId Zone "zone",
     CharacterId Character "character", ParticleId Particle "particle",
-    LinkId Link "link", SoftId Soft "soft body", AttractorId Attractor "attractor",
+    EmitterId Emitter "emitter", LinkId Link "link", SoftId Soft "soft body", AttractorId Attractor "attractor",
     RegionId Region "region", GroupId Group "group", FlockId Flock "flock"
 );
 
@@ -218,6 +218,7 @@ pub enum Handle {
     Zone(ZoneId),
     Character(CharacterId),
     Particle(ParticleId),
+    Emitter(EmitterId),
     Link(LinkId),
     Soft(SoftId),
     Attractor(AttractorId),

@@ -24,6 +24,7 @@ mod camera;
 mod character;
 mod clock;
 mod draw;
+mod emitter;
 mod error;
 mod event;
 mod field;
@@ -45,14 +46,15 @@ pub use character::{
     Character, CharacterDef, Controller, Input, Move, Platformer, Response, TopDown,
 };
 pub use draw::{Color, DrawLayer, DrawList};
+pub use emitter::EmitterDef;
 pub use error::{Error, MAX_MAGNITUDE, Result};
 pub use event::{Event, Hit, Side, Zone};
 pub use geometry::{Rect, Shape};
 pub use glam::{IVec2, UVec2, Vec2};
 pub use grid::{Found, Grid, GridObject, GridStep, GridWalker, Matrix, Outcome, SparseGrid};
 pub use handle::{
-    AttractorId, Body, CharacterId, Collider, FlockId, GroupId, Handle, LinkId, ParticleId,
-    RegionId, SoftId, SolidId, TileMapId, ZoneId,
+    AttractorId, Body, CharacterId, Collider, EmitterId, FlockId, GroupId, Handle, LinkId,
+    ParticleId, RegionId, SoftId, SolidId, TileMapId, ZoneId,
 };
 pub use parallel::Workers;
 pub use particle::*;
@@ -61,6 +63,6 @@ pub use terrain::{
     Edge, Fixture, Motion, Repeat, Role, Room, SolidDef, Surface, TileKind, TileMap, TileMapDef,
     TileValues, ZoneDef,
 };
-pub use world::{Filter, Snapshot, World, WorldDef};
+pub use world::{Filter, Snapshot, Trail, World, WorldDef};
 #[allow(unused_imports)]
 pub use {field::*, steering::*};

@@ -16,6 +16,16 @@ pub struct Controls {
     pub right: bool,
 }
 
+/// A button, as a scene file names it.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Button {
+    Jump,
+    Dash,
+    LeftClick,
+    RightClick,
+}
+
 impl From<Input> for Controls {
     fn from(input: Input) -> Self {
         Self { input, ..Self::default() }
@@ -23,6 +33,14 @@ impl From<Input> for Controls {
 }
 
 impl Controls {
+    pub(super) fn holds(&self, button: Button) -> bool {
+        match button {
+            Button::Jump => self.input.jump,
+            Button::Dash => self.input.dash,
+            Button::LeftClick => self.left,
+            Button::RightClick => self.right,
+        }
+    }
     /// The controls within the ranges that the engine takes. What is not finite counts as 0.
     pub(super) fn tamed(self) -> Self {
         let within =
@@ -78,7 +96,6 @@ impl Clone for Parts {
 }
 
 impl Parts {
-    #[allow(dead_code)]
     pub fn add(&mut self, part: impl Part + 'static) {
         self.all.push(Box::new(part));
     }

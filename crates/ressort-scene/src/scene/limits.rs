@@ -14,3 +14,7 @@ pub(super) const MAX_LEGEND: usize = 256;
 pub(super) const MAX_ROOMS: usize = 1024;
 /// Columns in an input script.
 pub(super) const MAX_COLUMNS: usize = 256;
+/// The ticks that a trail may be long.
+pub(super) const MAX_TRAIL: u32 = 1_000_000;
+/// The ticks that a slingshot may look ahead, which it does for every picture.
+pub(super) const MAX_PREDICTED: u32 = 10_000;

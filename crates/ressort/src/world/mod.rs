@@ -3,27 +3,31 @@
 mod agents;
 mod bodies;
 mod characters;
+mod emitters;
 mod fields;
 mod particles;
+mod paths;
 mod queries;
 mod snapshot;
 mod soft;
 mod step;
 mod terrain;
 
+pub use paths::Trail;
 pub use queries::Filter;
 pub use snapshot::Snapshot;
 
 use crate::character::Characters;
 use crate::clock::Clock;
 use crate::draw::DrawList;
+use crate::emitter::Emitters;
 use crate::error::{Check, Result};
 use crate::event::Event;
 use crate::field::Fields;
 use crate::geometry::{Bounds, Rect};
 use crate::handle::{Handle, Lineage};
 use crate::parallel::Workers;
-use crate::particle::Particles;
+use crate::particle::{ParticleDef, Particles};
 use crate::report::Reports;
 use crate::setting::Setting;
 use crate::steering::Agents;
@@ -75,6 +79,7 @@ struct State {
     terrain: Terrain,
     characters: Characters,
     particles: Particles,
+    emitters: Emitters<ParticleDef>,
     fields: Fields,
     agents: Agents,
     occupancy: Occupancy,
@@ -94,22 +99,33 @@ pub struct World {
     events: Vec<Event>,
 }
 
-impl World {
-    /// An empty world.
-    pub fn new(def: WorldDef) -> Result<Self> {
-        let (terrain, characters, particles, fields, agents, occupancy) = Default::default();
-        let state = State {
+impl State {
+    fn empty(setting: Setting) -> Self {
+        let (terrain, characters, particles, emitters, fields, agents, occupancy) =
+            Default::default();
+        Self {
             ticks: 0,
-            setting: def.setting()?,
+            setting,
             terrain,
             characters,
             particles,
+            emitters,
             fields,
             agents,
             occupancy,
-        };
+        }
+    }
+}
+
+impl World {
+    /// An empty world.
+    pub fn new(def: WorldDef) -> Result<Self> {
+        Ok(Self::of(State::empty(def.setting()?)))
+    }
+
+    fn of(state: State) -> Self {
         let (clock, workers, reports, events) = Default::default();
-        Ok(Self { state, lineage: Lineage::new(), clock, workers, reports, events })
+        Self { state, lineage: Lineage::new(), clock, workers, reports, events }
     }
 
     /// Chooses the threads and the SIMD level. They change the speed, and nothing else.
@@ -155,6 +171,7 @@ impl World {
             Handle::Zone(id) => self.zone(id).is_ok(),
             Handle::Character(id) => self.character(id).is_ok(),
             Handle::Particle(id) => self.particle(id).is_ok(),
+            Handle::Emitter(id) => self.emitter(id).is_ok(),
             Handle::Link(id) => self.has_link(id),
             Handle::Soft(id) => self.has_soft(id),
             Handle::Attractor(id) => self.has_attractor(id),
@@ -173,6 +190,7 @@ impl World {
             Handle::Zone(id) => terrain.zones.remove(lineage.check(id)?)?,
             Handle::Character(id) => return self.remove_body(id.into()),
             Handle::Particle(id) => return self.remove_body(id.into()),
+            Handle::Emitter(id) => return self.state.emitters.remove(lineage.check(id)?),
             Handle::Link(id) => return self.remove_link(id),
             Handle::Soft(id) => return self.remove_soft(id),
             Handle::Attractor(id) => return self.remove_attractor(id),

@@ -21,16 +21,26 @@ impl World {
     /// Runs this many ticks, and gives their events.
     pub fn steps(&mut self, count: u32) -> &[Event] {
         self.clock.stepped_by_hand();
-        self.run(count)
+        self.run(count, |_| {})
     }
 
     /// Runs the ticks that fall due in a frame of this length, and gives their events. After a
     /// stall it catches up by at most a quarter of a second.
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<&[Event]> {
+        self.advance_with(seconds, |_| {})
+    }
+
+    /// [`advance`](Self::advance), for a game that must act before every tick, as one that records
+    /// or replays its input does.
+    pub fn advance_with(
+        &mut self,
+        seconds: impl Into<f64>,
+        before_tick: impl FnMut(&mut World),
+    ) -> Result<&[Event]> {
         let seconds = seconds.into();
         CHECK.not_negative("seconds", seconds as f32)?;
         let due = self.clock.ticks_due(seconds, self.state.setting.rate);
-        Ok(self.run(due))
+        Ok(self.run(due, before_tick))
     }
 
     /// Where the present frame lies between the last two ticks, from 0 to 1. It is 1 after `step`.
@@ -44,10 +54,12 @@ impl World {
         &self.events
     }
 
-    fn run(&mut self, ticks: u32) -> &[Event] {
+    fn run(&mut self, ticks: u32, mut before_tick: impl FnMut(&mut World)) -> &[Event] {
         self.events.clear();
         self.events.append(&mut self.reports.all.events);
         for _ in 0..ticks {
+            before_tick(self);
+            self.events.append(&mut self.reports.all.events);
             self.tick();
         }
         &self.events
@@ -63,6 +75,7 @@ impl World {
         self.move_particles();
         self.settle_fields();
         self.settle_agents();
+        self.emit();
         self.sweep_zones();
         self.state.terrain.changed = Bounds::EMPTY;
         self.state.ticks += 1;

@@ -7,6 +7,7 @@ mod bad_input;
 mod camera;
 mod geometry;
 mod grid;
+mod launches;
 mod particles;
 mod platformer;
 mod platforms;

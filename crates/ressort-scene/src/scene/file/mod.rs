@@ -9,6 +9,7 @@ macro_rules! built_in {
 mod agents;
 mod fields;
 mod grid;
+mod launch;
 mod objects;
 mod picture;
 mod soft;
@@ -29,8 +30,9 @@ use std::sync::Arc;
 use table::Table;
 
 /// The name and text of each built-in scene, by theme.
-pub(super) const BUILT_IN: [&[(&str, &str)]; 4] = [
+pub(super) const BUILT_IN: [&[(&str, &str)]; 5] = [
     built_in!["platformer", "bounce", "parkour", "dungeon", "walls"],
+    launch::BUILT_IN,
     soft::BUILT_IN,
     fields::BUILT_IN,
     agents::BUILT_IN,
@@ -68,7 +70,7 @@ pub(super) fn read<'a>(text: &Text<'a>, files: Files<'a>) -> Result<Scene> {
     let (player, characters) = (root.table("player")?, root.tables("character")?);
     let (particles, sprays) = (root.tables("particle")?, root.tables("spray")?);
     let (soft, agents) = (soft::Sections::take(&mut root)?, agents::Sections::take(&mut root)?);
-    let fields = fields::Sections::take(&mut root)?;
+    let (fields, launch) = (fields::Sections::take(&mut root)?, launch::Sections::take(&mut root)?);
     let (camera, inputs) = (root.table("camera")?, root.table("inputs")?);
     root.finish()?;
     if steps.is_some_and(|steps: u64| steps > MAX_STEPS) {
@@ -97,6 +99,7 @@ pub(super) fn read<'a>(text: &Text<'a>, files: Files<'a>) -> Result<Scene> {
     soft.read(&mut reader)?;
     agents.read(&mut reader)?;
     fields.read(&mut reader)?;
+    launch.read(&mut reader)?;
     camera.iter().try_for_each(|table| reader.camera(table))?;
     reader.sprays(sprays)?;
     inputs.into_iter().try_for_each(|table| reader.inputs(table))?;

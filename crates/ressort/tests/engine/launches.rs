@@ -1,0 +1,121 @@
+//! Predicted paths, trails and emitters.
+
+use crate::rig::*;
+use ressort::*;
+
+fn spark(rig: &Rig, velocity: Point) -> ParticleDef {
+    ParticleDef {
+        radius: rig.length(2.0),
+        velocity: rig.vector(velocity),
+        ..ParticleDef::at(rig.point((0.0, 0.0)))
+    }
+}
+
+fn places(rig: &Rig) -> Vec<glam::DVec2> {
+    rig.world.particles().map(|(_, particle)| rig.read_point(particle.position())).collect()
+}
+
+#[test]
+fn a_launch_follows_the_parabola_and_its_prediction_bounces_included() {
+    in_every_frame_at(60.0, 9.0, |rig| {
+        rig.floor(2.0);
+        let motion = Motion::Velocity(rig.vector((-5.0, 0.0)));
+        rig.solid(SolidDef { motion, ..rig.rect(320.0, -200.0, 9.0, 200.0).into() });
+        let predicted = rig.world.predict(spark(rig, (20.0, -50.0)), 1500).unwrap();
+        let id = rig.world.add_particle(spark(rig, (20.0, -50.0))).unwrap();
+        let mut trail = Trail::new(id, 2000);
+        for _ in 0..1500 {
+            rig.world.step();
+            trail.record(&rig.world);
+        }
+        assert!(trail.points().eq(predicted.iter().copied()));
+        let path: Vec<_> = predicted.into_iter().map(|point| rig.read_point(point)).collect();
+        rig.near(path.iter().map(|at| -at.y).fold(0.0, f64::max), 138.9, 0.005 * 138.9);
+        let landing =
+            path.windows(3).find(|three| three[1].y > three[0].y && three[1].y >= three[2].y);
+        rig.near(landing.unwrap()[1].x, 222.2, 0.005 * 222.2);
+        assert!(path[1500].x < 200.0, "the moving wall has sent it back");
+    });
+}
+
+#[test]
+fn a_trail_keeps_its_length_and_has_a_gap_at_a_teleport() {
+    from_above(|rig| {
+        let id = rig.world.add_particle(spark(rig, (60.0, 0.0))).unwrap();
+        let mut trail = Trail::new(id, 30);
+        for tick in 0..100 {
+            if tick == 90 {
+                rig.world.teleport(id, rig.point((0.0, 300.0))).unwrap();
+            }
+            rig.world.step();
+            trail.record(&rig.world);
+        }
+        assert_eq!((trail.points().count(), trail.segments().count()), (30, 28));
+        trail.segments().for_each(|(a, b)| rig.near(rig.read_vector(b - a).length(), 1.0, 1e-4));
+    });
+}
+
+#[test]
+fn a_moving_emitter_leaves_an_even_stream_and_none_across_a_jump() {
+    for by_velocity in [false, true] {
+        from_above(|rig| {
+            let velocity = rig.vector((if by_velocity { 1200.0 } else { 0.0 }, 0.0));
+            let def = EmitterDef { rate: 600.0, velocity, ..EmitterDef::at(rig.point((0.0, 0.0))) };
+            let id = rig.world.add_emitter(def, spark(rig, (0.0, 0.0))).unwrap();
+            for y in [0.0, 500.0] {
+                rig.world
+                    .redefine_emitter(id, EmitterDef { position: rig.point((0.0, y)), ..def })
+                    .unwrap();
+                for tick in 1..=15 {
+                    if !by_velocity {
+                        rig.world.move_emitter(id, rig.point((20.0 * f64::from(tick), y))).unwrap();
+                    }
+                    rig.world.step();
+                }
+            }
+            assert_eq!(places(rig).len(), 300);
+            for (index, at) in (0..).zip(places(rig)) {
+                let expected = (f64::from(index % 150 + 1) * 2.0, f64::from(index / 150) * 500.0);
+                rig.near(at.distance(expected.into()), 0.0, 0.001);
+            }
+        });
+    }
+}
+
+#[test]
+fn a_fountain_is_the_same_at_any_tick_rate() {
+    let [slow, fast] = [10.0, 240.0].map(|rate| {
+        let world = World::new(WorldDef { rate, ..WorldDef::with_gravity((0.0, 900.0)) }).unwrap();
+        let rig = &mut Rig { world, frame: FRAMES[0] };
+        let def =
+            EmitterDef { rate: 37.0, spread: 40.0, speed_spread: 0.5, ..EmitterDef::default() };
+        rig.world.add_emitter(def, spark(rig, (0.0, -300.0))).unwrap();
+        rig.steps(rate as u32);
+        places(rig)
+    });
+    assert_eq!((slow.len(), fast.len()), (37, 37));
+    assert!(slow.iter().zip(&fast).all(|(a, b)| a.distance(*b) < 0.01));
+    assert!(slow.iter().any(|at| at.x < -9.0) && slow.iter().any(|at| at.x > 9.0));
+}
+
+#[test]
+fn emitted_particles_stay_inside_walls_and_go_in_their_time() {
+    in_every_frame(|rig| {
+        rig.solid(Shape::closed_chain(rig.rect(-9.0, -9.0, 18.0, 18.0).corners()));
+        let def = EmitterDef {
+            rate: 600.0,
+            lifetime: 0.5,
+            spread: 360.0,
+            ..EmitterDef::at(rig.point((0.0, 0.0)))
+        };
+        let id = rig.world.add_emitter(def, spark(rig, (5000.0, 0.0))).unwrap();
+        rig.steps(90);
+        assert_eq!(places(rig).len(), 300);
+        assert!(places(rig).iter().all(|at| at.abs().max_element() < 7.05));
+        rig.world.remove(id).unwrap();
+        rig.steps(15);
+        assert_eq!(places(rig).len(), 150);
+        rig.steps(15);
+        assert_eq!(places(rig).len(), 0);
+    });
+}
