@@ -1,7 +1,7 @@
 //! What the jobs of a step have to tell, gathered in an order that does not depend on threads.
 
 use crate::event::Event;
-use crate::handle::Body;
+use crate::handle::{Body, Id};
 use crate::parallel::Workers;
 use glam::DVec2;
 
@@ -39,7 +39,7 @@ pub(crate) struct Reports {
     of_jobs: Vec<Report>,
     /// Scratch for sorting.
     order: Vec<(Body, u32)>,
-    sorted_bends: Vec<Bend>,
+    sorted_bends: SortedBends,
 }
 
 impl Reports {
@@ -68,16 +68,50 @@ impl Reports {
         drain_sorted(&mut self.all.events, Event::body, &mut self.order, out);
     }
 
-    /// Takes the bends, grouped by body. Give the list back, so that its memory is used again.
-    pub fn take_bends(&mut self) -> Vec<Bend> {
-        let mut bends = std::mem::take(&mut self.sorted_bends);
-        bends.clear();
-        drain_sorted(&mut self.all.bends, |bend| bend.body, &mut self.order, &mut bends);
-        bends
+    /// Takes the bends, grouped by body. Give them back, so that their memory is used again.
+    pub fn take_bends(&mut self) -> SortedBends {
+        let mut sorted = std::mem::take(&mut self.sorted_bends);
+        sorted.bends.clear();
+        drain_sorted(&mut self.all.bends, |bend| bend.body, &mut self.order, &mut sorted.bends);
+        sorted.present.clear();
+        sorted.present.resize(sorted.bends.len().next_power_of_two(), 0);
+        for bend in &sorted.bends {
+            let (word, bit) = sorted.place(bend.body);
+            sorted.present[word] |= bit;
+        }
+        sorted
     }
 
-    pub fn return_bends(&mut self, bends: Vec<Bend>) {
+    pub fn return_bends(&mut self, bends: SortedBends) {
         self.sorted_bends = bends;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SortedBends {
+    bends: Vec<Bend>,
+    /// A bit for each body that has any, shared with a few others. Most have none, and need no search.
+    present: Vec<u64>,
+}
+
+impl SortedBends {
+    #[inline]
+    fn place(&self, body: Body) -> (usize, u64) {
+        let slot = match body {
+            Body::Character(id) => id.slot(),
+            Body::Particle(id) => id.slot(),
+        };
+        ((slot as usize / 64) & (self.present.len() - 1), 1 << (slot % 64))
+    }
+
+    #[inline]
+    pub fn of(&self, body: Body) -> &[Bend] {
+        let (word, bit) = self.place(body);
+        if self.present[word] & bit == 0 {
+            return &[];
+        }
+        let later = &self.bends[self.bends.partition_point(|bend| bend.body < body)..];
+        &later[..later.iter().take_while(|bend| bend.body == body).count()]
     }
 }
 

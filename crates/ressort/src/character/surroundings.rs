@@ -85,12 +85,62 @@ pub(super) struct Surroundings<'a> {
     /// The index of the character that is moving.
     pub mover: usize,
     pub shoves: Shoves,
+    gathered: Option<Gathered<'a>>,
+}
+
+/// All that is about one character. A move takes several sweeps, and one search then serves them.
+struct Gathered<'a> {
+    mover: usize,
+    bounds: Bounds,
+    pieces: SmallVec<[(Bounds, Piece<'a>); 8]>,
+    others: SmallVec<[usize; 8]>,
 }
 
 impl<'a> Surroundings<'a> {
     #[inline]
     pub fn new(terrain: &'a Terrain, company: Option<Company<'a>>, mover: usize) -> Self {
-        Self { terrain, company, mover, shoves: Shoves::new() }
+        Self { terrain, company, mover, shoves: Shoves::new(), gathered: None }
+    }
+
+    /// Finds what the mover can meet within `bounds`, unless that is too much to be worth listing.
+    pub fn gather(&mut self, bounds: Bounds, mask: u32) {
+        let (mut near, mover) = (Corridor::still(bounds), self.mover);
+        let all = self.gathered.insert(Gathered {
+            mover,
+            bounds,
+            pieces: SmallVec::new(),
+            others: SmallVec::new(),
+        });
+        let mut fits = true;
+        self.terrain.visit(
+            &mut near,
+            mask,
+            Roles::BLOCKING.with(Role::Ladder, true),
+            &mut |piece, _| {
+                fits &= all.pieces.len() < all.pieces.inline_size();
+                if fits {
+                    all.pieces.push((piece.convex.bounds().moved(piece.origin), *piece));
+                }
+            },
+        );
+        if let Some(company) = self.company {
+            company.each(!company.bodies[mover].profile.solid, &mut near, |index, _| {
+                fits &= all.others.len() < all.others.inline_size();
+                if fits {
+                    all.others.push(index);
+                }
+            });
+        }
+        if !fits {
+            self.gathered = None;
+        }
+    }
+
+    #[inline]
+    fn gathered_over(&self, corridor: &Corridor) -> Option<&Gathered<'a>> {
+        self.gathered
+            .as_ref()
+            .filter(|all| all.mover == self.mover && all.bounds.holds(&corridor.swept))
     }
 
     pub fn shoved_to(&self, index: usize) -> Option<DVec2> {
@@ -123,11 +173,16 @@ impl<'a> Surroundings<'a> {
                 && ours.def.mask & theirs.def.layers != 0
                 && theirs.def.mask & ours.def.layers != 0
         };
-        company.each(!ours.solid, corridor, |index, corridor| {
-            if blocks(index) && self.shoved_to(index).is_none() {
+        let mut offer = |index: usize, corridor: &mut Corridor| {
+            let near = corridor.swept.meets(&company.bodies[index].bounds());
+            if near && blocks(index) && self.shoved_to(index).is_none() {
                 visit(&company.piece(index, company.bodies[index].state.position), corridor);
             }
-        });
+        };
+        match self.gathered_over(corridor) {
+            Some(all) => all.others.iter().for_each(|&index| offer(index, corridor)),
+            None => company.each(!ours.solid, corridor, offer),
+        }
         for &(index, at) in self.shoves.iter().filter(|(index, _)| blocks(*index)) {
             visit(&company.piece(index, at), corridor);
         }
@@ -143,7 +198,16 @@ impl<'a> Obstacles<'a> for Surroundings<'a> {
         roles: Roles,
         visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
     ) {
-        self.terrain.visit(corridor, mask, roles, visit);
+        match self.gathered_over(corridor) {
+            Some(all) => {
+                for (bounds, piece) in &all.pieces {
+                    if roles.has(piece.traits.role) && corridor.swept.meets(bounds) {
+                        visit(piece, corridor);
+                    }
+                }
+            }
+            None => self.terrain.visit(corridor, mask, roles, visit),
+        }
         if self.company.is_some() && roles.has(Role::Solid) {
             self.visit_company(corridor, visit);
         }

@@ -8,6 +8,7 @@ use super::slide::{Assist, Bump, Slider};
 use super::surroundings::Surroundings;
 use crate::event::Event;
 
+use crate::geometry::Bounds;
 use crate::handle::{CharacterId, Collider};
 use crate::report::Report;
 use crate::scalar::Bounded;
@@ -86,6 +87,14 @@ impl<'a> Actor<'_, 'a> {
             return self.cross(delta);
         }
         let (origin, gait) = (self.state.position, self.profile.gait);
+        // Far enough for the move, a step and a drop to the ground.
+        let (pace, Profile { half, step_height, def, .. }) =
+            (delta.abs().element_sum(), self.profile);
+        let has_trees = self.scene.company.is_some() || !self.scene.terrain.solids.ids().is_empty();
+        if has_trees && pace < 4.0 * half.max_element() {
+            let margin = pace + step_height + 8.0 * self.profile.slop(origin);
+            self.scene.gather(Bounds::around(origin, *half + margin), def.mask);
+        }
         let (start, delta, first) = self.get_clear(delta);
         let (rise, dt) = (delta.dot(gait.up), self.setting.dt);
         let assist =

@@ -3,6 +3,7 @@
 //! What moves is kept apart from what does not, with a tree of its own, so that a still level
 //! costs a step nothing and a snapshot shares it.
 
+use super::glance::Glance;
 use super::motion::Progress;
 use super::{Motion, Piece, Role, Roles, SolidDef, Traits, ZoneDef};
 use crate::draw::{Color, DrawLayer};
@@ -32,7 +33,20 @@ struct Shelf {
     #[serde(skip)]
     still_tree: BoxTree,
     #[serde(skip)]
+    glance: Glance,
+    #[serde(skip)]
     role_counts: [u32; 5],
+}
+
+impl Shelf {
+    fn index(&mut self, slot: u32, bounds: Bounds) {
+        self.still_tree.insert(slot, bounds);
+        let all = self.entries.iter().filter_map(|entry| match entry.place {
+            Place::Still { offset } => Some(entry.form.bounds.moved(offset)),
+            Place::Moving { .. } => None,
+        });
+        self.glance.mark(&bounds, all);
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -196,7 +210,7 @@ impl<I: Id> Fixtures<I> {
     fn insert(&mut self, form: Form, maker: Maker) -> I {
         let id = self.handles.insert(maker);
         let shelf = Arc::make_mut(&mut self.shelf);
-        shelf.still_tree.insert(id.slot(), form.bounds);
+        shelf.index(id.slot(), form.bounds);
         shelf.role_counts[form.traits.role as usize] += 1;
         shelf
             .entries
@@ -261,7 +275,7 @@ impl<I: Id> Fixtures<I> {
         } else {
             let shelf = Arc::make_mut(&mut self.shelf);
             shelf.entries[index].place = Place::Still { offset };
-            shelf.still_tree.insert(id.slot(), bounds);
+            shelf.index(id.slot(), bounds);
         }
         Ok(())
     }
@@ -335,7 +349,7 @@ impl<I: Id> Fixtures<I> {
     /// Exact, so that how the trees were built cannot decide which code a body is moved by.
     #[inline]
     pub fn any_near(&self, bounds: &Bounds) -> bool {
-        let mut near = self.shelf.still_tree.any_near(bounds);
+        let mut near = self.shelf.glance.may_meet(bounds) && self.shelf.still_tree.any_near(bounds);
         if !near && self.has_movers() {
             self.each_mover(&mut Corridor::still(*bounds), |_, fixture, _| {
                 near |= fixture.form.bounds.moved(fixture.offset).meets(bounds);

@@ -6,6 +6,7 @@
 
 mod fixture_def;
 mod fixtures;
+mod glance;
 mod motion;
 mod obstacles;
 mod push;
@@ -71,6 +72,12 @@ impl Terrain {
     }
 
     #[inline]
+    #[allow(dead_code)]
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    #[inline]
     pub fn room(&self) -> Option<&Room> {
         self.fence.as_ref().map(|fence| &fence.room)
     }
@@ -87,7 +94,7 @@ impl Terrain {
     /// The tiles in `bounds`, if all that could block a body there is plain tiles of one map.
     #[inline(always)]
     pub fn plain_tiles(&self, bounds: &Bounds, mask: u32) -> Option<Neighbourhood<'_>> {
-        if self.has_shapes() && self.any_shape_near(*bounds) {
+        if self.maps.all().is_empty() || (self.has_shapes() && self.any_shape_near(*bounds)) {
             return None;
         }
         self.maps.neighbourhood(bounds, mask)

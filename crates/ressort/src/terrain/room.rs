@@ -20,7 +20,8 @@ pub enum Edge {
     Leave,
 }
 
-/// The part of a world that characters play in. Particles heed only edges that block.
+/// The part of a world that characters play in. Particles heed only edges that block, but
+/// agents and boids also wrap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Room {

@@ -72,9 +72,8 @@ impl Occupancy {
         self.0.get(&body).into_iter().flatten().map(|stay| stay.zone)
     }
 
-    /// Adds the events for a body that went from `start`, by its bends, to `end`. `bends`
-    /// are those of all bodies, sorted by body. A body that has `changed` may be listed in a zone
-    /// that is nowhere near its path.
+    /// Adds the events for a body that went from `start`, by `bends`, to `end`. One that has
+    /// `changed` may be listed in a zone that is nowhere near its path.
     #[inline]
     pub fn track(
         &self,
@@ -83,8 +82,6 @@ impl Occupancy {
         (start, bends, end): (DVec2, &[Bend], DVec2),
         events: &mut Vec<Event>,
     ) {
-        let bends = &bends[bends.partition_point(|bend| bend.body < body)..];
-        let bends = &bends[..bends.iter().take_while(|bend| bend.body == body).count()];
         let points = Bounds::of_points(bends.iter().map(|bend| bend.at).chain([start, end]));
         let own = probe.shape.bounds();
         let covered = Bounds { min: points.min + own.min, max: points.max + own.max };
@@ -92,7 +89,11 @@ impl Occupancy {
         if (changed && self.0.contains_key(&body))
             || terrain.zones.any_near(&covered)
             || terrain.changed.meets(&covered)
-            || terrain.maps.all().iter().any(|map| map.any_near(&covered, probe.mask, zones))
+            || terrain
+                .maps
+                .all()
+                .iter()
+                .any(|map| map.has_zones() && map.any_near(&covered, probe.mask, zones))
         {
             let mut stays = self.0.get(&body).cloned().unwrap_or_default();
             let mut from = start;

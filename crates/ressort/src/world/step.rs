@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::handle::Body;
-use crate::report::{Bend, Report};
+use crate::report::{Report, SortedBends};
 use crate::terrain::{Probe, Stage};
 use glam::DVec2;
 
@@ -123,11 +123,17 @@ impl World {
 }
 
 impl State {
-    /// Bodies are numbered characters first, then particles. `bends` is sorted by body.
+    /// Bodies are numbered characters first, then particles.
     #[inline]
-    fn sweep_zones(&self, number: usize, from: Option<DVec2>, bends: &[Bend], report: &mut Report) {
+    fn sweep_zones(
+        &self,
+        number: usize,
+        from: Option<DVec2>,
+        bends: &SortedBends,
+        report: &mut Report,
+    ) {
         let mut track = |body: Body, start, end, probe: &Probe| {
-            let path = (from.unwrap_or(start), bends, end);
+            let path = (from.unwrap_or(start), bends.of(body), end);
             // A character may have been pushed or resized out of a zone between ticks.
             let changed = from.is_some() || matches!(body, Body::Character(_));
             self.occupancy.track(&self.terrain, (body, probe, changed), path, &mut report.events);
