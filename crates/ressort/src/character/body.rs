@@ -141,6 +141,15 @@ impl Character {
         CharacterDef { shape, velocity: self.velocity(), ..self.profile.def.clone() }
     }
 
+    /// Its speed at full stick, if it has a top-down controller.
+    #[allow(dead_code)]
+    pub(crate) fn top_down_speed(&self) -> Option<f32> {
+        match &self.profile.drive {
+            super::def::Drive::TopDown(tuning) => Some(tuning.speed),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(super) fn bounds(&self) -> Bounds {
         Bounds::around(self.state.position, self.profile.half)

@@ -24,7 +24,7 @@ pub struct TopDown {
 
 #[derive(Debug)]
 pub(super) struct Tuning {
-    speed: f32,
+    pub speed: f32,
     acceleration: Option<f32>,
     eight_way: bool,
     pub ease: f64,
