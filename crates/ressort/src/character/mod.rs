@@ -5,6 +5,7 @@
 
 mod assist;
 mod body;
+mod coupling;
 mod def;
 mod gait;
 mod input;

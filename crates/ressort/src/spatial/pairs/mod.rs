@@ -64,6 +64,11 @@ pub struct PairFinder {
 }
 
 impl PairFinder {
+    #[allow(dead_code)]
+    pub(crate) fn set_workers(&mut self, workers: &Workers) {
+        self.workers.clone_from(workers);
+    }
+
     /// A finder on the default [`Workers`].
     pub fn new() -> Self {
         Self::default()

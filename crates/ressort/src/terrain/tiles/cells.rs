@@ -83,6 +83,38 @@ struct Chunk {
     indices: [u16; 1024],
 }
 
+/// A cell in a chunk, or just outside it, as one number: a step is then a single addition.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    indices: &'a [u16; 1024],
+    corner: IVec2,
+    place: i32,
+}
+
+impl Cursor<'_> {
+    /// What moves a cursor by one cell along x, and along y.
+    pub const STEPS: IVec2 = IVec2::new(1, 256);
+    /// Added to a place, so that neither coordinate is negative just outside the chunk.
+    const BIAS: i32 = CHUNK * 257;
+
+    /// The palette index here, or `None` outside the chunk.
+    #[inline(always)]
+    pub fn index(&self) -> Option<u16> {
+        let index = (self.place >> 8 & (CHUNK - 1)) * CHUNK + (self.place & (CHUNK - 1));
+        (self.place & Self::BIAS == Self::BIAS).then(|| self.indices[index as usize])
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self, by: i32) {
+        self.place += by;
+    }
+
+    #[inline(always)]
+    pub fn cell(&self) -> IVec2 {
+        self.corner + IVec2::new(self.place & 255, self.place >> 8) - CHUNK
+    }
+}
+
 type Page = [Option<Arc<Chunk>>; 1024];
 
 #[derive(Clone, Debug)]
@@ -179,8 +211,20 @@ impl Cells {
 
     #[inline]
     pub fn index(&self, cell: IVec2) -> u16 {
-        self.chunk(cell)
-            .map_or(0, |(chunk, at)| chunk.indices[(at.y * CHUNK as u32 + at.x) as usize])
+        self.cursor(cell).index().unwrap_or(0)
+    }
+
+    /// A cursor on any cell, on the map or off it.
+    #[inline(always)]
+    pub fn cursor(&self, cell: IVec2) -> Cursor<'_> {
+        static NONE: [u16; 1024] = [0; 1024];
+        let within = cell.wrapping_add(IVec2::splat(SHIFT)) & (CHUNK - 1);
+        let indices = self.chunk(cell).map_or(&NONE, |(chunk, _)| &chunk.indices);
+        Cursor {
+            indices,
+            corner: cell.wrapping_sub(within),
+            place: within.dot(Cursor::STEPS) + Cursor::BIAS,
+        }
     }
 
     /// The window at [`corner_of`] this cell.

@@ -254,14 +254,12 @@ impl TileMap {
 
     #[inline]
     pub(super) fn tile(&self, cell: IVec2) -> &Tile {
-        &self.palette.tiles[usize::from(self.cells.index(cell))]
+        self.palette_tile(self.cells.index(cell))
     }
 
-    /// The tile in a cell whose value is not 0.
     #[inline(always)]
-    pub(super) fn filled(&self, cell: IVec2) -> Option<&Tile> {
-        let index = self.cells.index(cell);
-        (index != 0).then(|| &self.palette.tiles[usize::from(index)])
+    pub(super) fn palette_tile(&self, index: u16) -> &Tile {
+        &self.palette.tiles[usize::from(index)]
     }
 
     pub(crate) fn traits(&self, cell: IVec2) -> &Traits {

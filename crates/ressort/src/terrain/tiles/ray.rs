@@ -1,6 +1,6 @@
 //! A ray through a tile map, one cell after another.
 
-use super::cells::Plane;
+use super::cells::{Cursor, Plane};
 use super::map::{TileMap, floor_each};
 use crate::geometry::Corridor;
 use crate::handle::Collider;
@@ -46,16 +46,25 @@ impl TileMap {
         let sign = DVec2::ONE.copysign(delta + 0.0);
         let backward =
             IVec2::from(sign.to_array().map(|sign| (sign.to_bits() as i64 >> 63) as i32));
-        let mut cell = floor_each((from - self.origin) / self.tile_size * sign) ^ backward;
-        let (step, pace) = (backward | 1, delta.abs().max(DVec2::splat(1e-100)).recip());
+        let cell = floor_each((from - self.origin) / self.tile_size * sign) ^ backward;
+        let (step, pace) =
+            ((backward | 1) * Cursor::STEPS, delta.abs().max(DVec2::splat(1e-100)).recip());
         let time_to = |border: IVec2| (self.corner(border) - start) * sign * pace;
         let [mut next_x, mut next_y] = fixed(time_to(cell + 1 + backward));
         let ([stride_x, stride_y], [mut last, _]) =
             (fixed(self.tile_size * pace), fixed(DVec2::splat(end)));
-        let mut across_x = None::<bool>;
+        let (mut cursor, mut across_x) = (self.cells.cursor(cell), None::<bool>);
         loop {
-            if let Some(tile) = self.filled(cell).filter(|tile| roles.has(tile.traits.role)) {
-                let collider = Collider::Cell { map: self.id, cell };
+            let Some(index) = cursor.index() else {
+                cursor = self.cells.cursor(cursor.cell());
+                continue;
+            };
+            if index != 0
+                && let tile = self.palette_tile(index)
+                && roles.has(tile.traits.role)
+            {
+                let (cell, map) = (cursor.cell(), self.id);
+                let collider = Collider::Cell { map, cell };
                 if let Some(across_x) = across_x.filter(|_| tile.plane == Plane::Block) {
                     let axis = usize::from(!across_x);
                     let time = time_to(cell - backward).max(DVec2::ZERO).to_array()[axis];
@@ -70,10 +79,9 @@ impl TileMap {
             if next_x.min(next_y) > last {
                 return None;
             }
-            (next_x, cell.x) =
-                pick(x_first, (next_x + stride_x, cell.x + step.x), (next_x, cell.x));
-            (next_y, cell.y) =
-                pick(x_first, (next_y, cell.y), (next_y + stride_y, cell.y + step.y));
+            next_x = pick(x_first, next_x + stride_x, next_x);
+            next_y = pick(x_first, next_y, next_y + stride_y);
+            cursor.step(pick(x_first, step.x, step.y));
             across_x = Some(x_first);
         }
     }

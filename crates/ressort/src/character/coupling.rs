@@ -1,0 +1,1 @@
+//! Characters among soft things.
