@@ -76,6 +76,9 @@ pub struct CharacterDef {
     pub response: Response,
     /// The share of its speed that [`Response::Bounce`] keeps. 1 by default.
     pub bounce: f32,
+    /// What it weighs on ropes, grains and soft bodies, whose particles have a mass of 1 each by
+    /// default. 20 by default.
+    pub mass: f32,
     /// It and every other character block each other. Other characters pass through each other.
     pub solid: bool,
     /// It is solid, and characters that walk into it push it along: a crate.
@@ -106,6 +109,7 @@ impl CharacterDef {
             step_height: None,
             response: Response::Slide,
             bounce: 1.0,
+            mass: 20.0,
             solid: false,
             pushable: false,
             layers: 1,
@@ -125,6 +129,7 @@ impl CharacterDef {
         CHECK.vector("velocity", self.velocity)?;
         CHECK.number("gravity_scale", self.gravity_scale)?;
         CHECK.not_negative("max_fall_speed", self.max_fall_speed.unwrap_or(0.0))?;
+        CHECK.positive("mass", self.mass)?;
         CHECK.within("max_slope", self.max_slope, 0.0, 85.0)?;
         CHECK.not_negative("step_height", self.step_height.unwrap_or(0.0))?;
         CHECK.within("bounce", self.bounce, 0.0, 1.0)?;
