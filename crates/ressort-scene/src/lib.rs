@@ -5,3 +5,12 @@ mod scene;
 
 pub use level::{AddLevel, Level, LevelError, LevelOptions, load_level, load_level_with};
 pub use scene::{Controls, InputScript, MAX_STEPS, Scene, SceneError, SceneSnapshot, Tracked};
+
+/// The Rust in the manual runs as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../docs/world.md")]
+    struct World;
+    #[doc = include_str!("../../../docs/characters.md")]
+    struct Characters;
+}

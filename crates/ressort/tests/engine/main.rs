@@ -5,6 +5,7 @@
 
 mod bad_input;
 mod camera;
+mod floors;
 mod geometry;
 mod grid;
 mod launches;

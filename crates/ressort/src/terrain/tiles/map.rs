@@ -2,7 +2,7 @@
 
 use super::cells::{Cells, Content, Plane, Window, corner_of, patch};
 use super::def::{CHECK, TileKind, TileMapDef, TileValues};
-use crate::draw::DrawList;
+use crate::draw::{Color, DrawList};
 use crate::error::Result;
 use crate::geometry::{Bounds, Convex, Corridor, Rect, Shape};
 use crate::handle::{Collider, TileMapId};
@@ -56,7 +56,7 @@ pub(super) struct Tile {
     pub parts: Vec<Convex>,
     pub plane: Plane,
     shapes: Vec<Shape>,
-    color: crate::Color,
+    color: Color,
 }
 
 impl Tile {
@@ -81,7 +81,7 @@ impl Tile {
             _ => Plane::Shaped,
         };
         let traits = Traits { role: kind.role, surface: kind.surface, tag: value.into() };
-        let usual = if kind.role == Role::Empty { crate::Color([0; 4]) } else { kind.role.color() };
+        let usual = if kind.role == Role::Empty { Color([0; 4]) } else { kind.role.color() };
         Ok(Self { traits, parts, plane, shapes, color: kind.color.unwrap_or(usual) })
     }
 }

@@ -1,0 +1,43 @@
+//! The engine's modules import only from the floors below them.
+
+use std::path::Path;
+
+const FLOORS: [&str; 5] = [
+    "geometry handle event error parallel draw camera clock setting scalar",
+    "spatial report",
+    "terrain",
+    "character particle emitter field steering grid",
+    "world",
+];
+
+fn floor_of(module: &str) -> Option<usize> {
+    FLOORS.iter().position(|floor| floor.split(' ').any(|name| name == module))
+}
+
+fn source_of(path: &Path) -> String {
+    match path.read_dir() {
+        Ok(entries) => entries.map(|entry| source_of(&entry.unwrap().path())).collect(),
+        Err(_) => std::fs::read_to_string(path).unwrap(),
+    }
+}
+
+#[test]
+fn imports_run_only_downward() {
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("src").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        if module == "lib" {
+            continue;
+        }
+        let (floor, source) =
+            (floor_of(module).expect("every module has a floor"), source_of(&path));
+        let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+        for used in code.flat_map(|line| line.split("crate::").skip(1)) {
+            let used: String =
+                used.chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect();
+            let allowed =
+                used == module || floor_of(&used).is_some_and(|other| other < floor.max(1));
+            assert!(allowed, "{module} uses crate::{used}");
+        }
+    }
+}
