@@ -14,6 +14,14 @@ fn floor_of(module: &str) -> Option<usize> {
     FLOORS.iter().position(|floor| floor.split(' ').any(|name| name == module))
 }
 
+/// The module that the crate's root takes a name from, or else the name itself.
+fn home_of(name: &str) -> &str {
+    let exports = include_str!("../../src/lib.rs").split("pub use ").skip(1);
+    let mut words = exports.map(|export| export.split(|c: char| !c.is_alphanumeric()));
+    let export = words.find(|words| words.clone().any(|word| word == name));
+    export.and_then(|mut words| words.next()).unwrap_or(name)
+}
+
 fn source_of(path: &Path) -> String {
     match path.read_dir() {
         Ok(entries) => entries.map(|entry| source_of(&entry.unwrap().path())).collect(),
@@ -35,8 +43,9 @@ fn imports_run_only_downward() {
         for used in code.flat_map(|line| line.split("crate::").skip(1)) {
             let used: String =
                 used.chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect();
+            let used = home_of(&used);
             let allowed =
-                used == module || floor_of(&used).is_some_and(|other| other < floor.max(1));
+                used == module || floor_of(used).is_some_and(|other| other < floor.max(1));
             assert!(allowed, "{module} uses crate::{used}");
         }
     }
