@@ -39,6 +39,8 @@ struct Target {
     velocity: Vec2,
     /// Whole pixels from the centre to the target.
     pixels: Vec2,
+    /// The centre that is shown when snapping, in whole pixels from the origin.
+    shown: Vec2,
 }
 
 const CHECK: Check = Check("camera");
@@ -134,8 +136,17 @@ impl Camera {
         if seconds == 0.0 {
             return Ok(());
         }
-        let last =
-            self.target.unwrap_or(Target { position, velocity: Vec2::ZERO, pixels: Vec2::ZERO });
+        if let Some(limits) = self.limits {
+            CHECK.vector("limits", limits.min)?;
+            CHECK.size("limits", limits.size)?;
+        }
+        let shown = (self.centre() * self.scale()).round();
+        let last = self.target.unwrap_or(Target {
+            position,
+            velocity: Vec2::ZERO,
+            pixels: Vec2::ZERO,
+            shown,
+        });
         let velocity = (position - last.position) / seconds;
 
         // The exact answer for a target that glides through the frame: its lag is then the same
@@ -158,7 +169,13 @@ impl Camera {
         let lag = (position - self.centre) * self.scale();
         let holds = (lag - last.pixels).abs().cmplt(Vec2::splat(0.75));
         let pixels = Vec2::select(holds, last.pixels, lag.round());
-        self.target = Some(Target { position, velocity, pixels });
+        // The scenery never steps against the way that the view is going.
+        let (going, wanted) =
+            ((self.centre - centre) * self.scale(), self.snapped_centre(position, pixels));
+        let back = ((wanted - last.shown) * going).cmplt(Vec2::ZERO)
+            & (wanted - last.shown).abs().cmple(Vec2::splat(2.0));
+        let shown = Vec2::select(back, last.shown, wanted);
+        self.target = Some(Target { position, velocity, pixels, shown });
         Ok(())
     }
 
@@ -189,20 +206,27 @@ impl Camera {
         Vec2::new(self.zoom, if self.y_up { -self.zoom } else { self.zoom })
     }
 
-    /// The pixel of the world's origin. On an axis where the view is travelling with its target it
-    /// is counted from the target; elsewhere from the centre, so that still scenery stays still.
+    /// The pixel of the world's origin.
     fn snapped_origin(&self) -> Vec2 {
-        let mut centre = (self.centre() * self.scale()).round();
-        if let Some(target) = self.target {
-            let outside = (target.position - self.centre).abs().cmpge(self.dead_zone * 0.5);
-            let free = self.limits.map_or(glam::BVec2::TRUE, |limits| {
-                let play = (limits.size - self.size / self.zoom) * 0.5;
-                self.centre.cmpgt(limits.centre() - play)
-                    & self.centre.cmplt(limits.centre() + play)
-            });
-            let carried = (target.position * self.scale()).round() - target.pixels;
-            centre = Vec2::select(outside & free, carried, centre);
-        }
-        (self.size * 0.5).floor() - centre
+        let centre = (self.centre() * self.scale()).round();
+        // The zoom or the limits may have changed since the last `follow`.
+        let shown =
+            self.target.map(|target| target.shown).filter(|shown| shown.distance(centre) < 4.0);
+        (self.size * 0.5).floor() - shown.unwrap_or(centre)
+    }
+
+    /// On an axis where the view travels with its target, the centre is counted from the target;
+    /// elsewhere it is rounded, so that still scenery stays still.
+    fn snapped_centre(&self, target: Vec2, lag: Vec2) -> Vec2 {
+        let outside = (target - self.centre).abs().cmpge(self.dead_zone * 0.5);
+        let free = self.limits.map_or(glam::BVec2::TRUE, |limits| {
+            let play = (limits.size - self.size / self.zoom) * 0.5;
+            self.centre.cmpgt(limits.centre() - play) & self.centre.cmplt(limits.centre() + play)
+        });
+        Vec2::select(
+            outside & free,
+            (target * self.scale()).round() - lag,
+            (self.centre * self.scale()).round(),
+        )
     }
 }

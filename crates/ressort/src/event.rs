@@ -43,6 +43,15 @@ pub enum Zone {
         /// The value of the cells.
         value: i32,
     },
+    /// One cell of a kind whose cells are [`separate`](crate::TileKind::separate).
+    Cell {
+        /// The map.
+        map: TileMapId,
+        /// The cell's column.
+        column: i32,
+        /// Its row.
+        row: i32,
+    },
 }
 
 /// A side of a room or a grid, as it is seen: `Top` is up, whichever way y runs.

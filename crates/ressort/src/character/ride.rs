@@ -1,11 +1,12 @@
 //! Characters and the solids that move: being carried, pushed and crushed.
 
 use super::gait::{Gait, Sides};
-use super::slide::Slider;
+use super::slide::{Assist, Slider};
 use super::travel::Actor;
 use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::handle::Collider;
+use crate::scalar::Bounded;
 use crate::terrain::{Contact, Hold, Probe, Pushed};
 use glam::DVec2;
 
@@ -50,7 +51,7 @@ impl Actor<'_, '_> {
 
     /// How far the solid at the bottom of the stack that the character stands on has just moved.
     #[inline]
-    fn carrier_shift(&self) -> DVec2 {
+    pub fn carrier_shift(&self) -> DVec2 {
         let mut floor = self.state.floor.filter(|_| self.profile.gait.side_view);
         for _ in 0..MAX_STACK {
             match (floor.map(|floor| floor.collider), self.scene.company) {
@@ -98,12 +99,19 @@ impl Pushed for Actor<'_, '_> {
 
     fn shift(&mut self, probe: &Probe, mut from: DVec2, mut delta: DVec2) -> (DVec2, Option<Hold>) {
         let (gait, profile) = (self.profile.gait, self.profile);
+        let mut assist = self.assist(delta.dot(gait.up) > 0.0);
         let mut slider = Slider { forced: true, ..Slider::new(self.scene, profile, from) };
         slider.probe = *probe;
         while let Some(contact) = slider.sweep(from, delta) {
             (from, delta) = (contact.at, delta * (1.0 - contact.touch.time));
             let side = gait.side(&contact.touch);
-            if !slider.shove(&contact, side, delta) {
+            // It is helped over a lip or round a corner, once, as it would be on its own feet.
+            slider.assist = std::mem::replace(&mut assist, Assist::None);
+            if let Some((to, used)) =
+                slider.get_round(&contact, side, delta).filter(|_| gait.side_view)
+            {
+                (from, delta) = (to, delta * (1.0 - used));
+            } else if !slider.shove(&contact, side, delta) {
                 self.state.pushed.set(side, side != Sides::FLOOR);
                 return (from, Some(Hold::from(&contact)));
             }
@@ -114,10 +122,13 @@ impl Pushed for Actor<'_, '_> {
     fn feel(&mut self, contact: &Contact) {
         let (gait, state) = (&self.profile.gait, &mut *self.state);
         let side = gait.side(&contact.touch);
-        if side != Sides::FLOOR {
-            state.pushed.set(side, true);
-            state.velocity =
-                gait.arrest(state.velocity.as_dvec2(), contact.touch.normal, side).as_vec2();
+        let (velocity, normal) = (state.velocity.as_dvec2(), contact.touch.normal);
+        state.pushed.set(side, side != Sides::FLOOR);
+        state.velocity = match side == Sides::FLOOR {
+            // A floor that has caught up with it carries it from now on.
+            true if gait.side_view => velocity - gait.up * velocity.dot(gait.up).at_least(0.0),
+            _ => gait.arrest(velocity, normal, side),
         }
+        .as_vec2();
     }
 }

@@ -15,8 +15,6 @@ use smallvec::SmallVec;
 
 /// The most surfaces that one move can meet; what is left of it after that is dropped.
 const MAX_TURNS: usize = 16;
-/// The longest row of characters that can be pushed.
-const MAX_ROW: u32 = 100;
 
 /// The help that a move gets at an obstacle which it nearly clears, and how far that reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +34,8 @@ pub(super) struct Bump<'a> {
     pub side: Sides,
     /// The share of its speed with which the body comes off again.
     pub rebound: f64,
+    /// How far into the surface the rest of the move would have gone.
+    pub overshoot: f64,
 }
 
 pub(super) struct Slid<'a> {
@@ -58,8 +58,6 @@ pub(super) struct Slider<'s, 'a> {
     pub least_rebound: f64,
     /// A solid is behind this move, so it pushes any character, not only crates.
     pub forced: bool,
-    /// How many characters are pushing from behind.
-    pub row: u32,
 }
 
 impl<'s, 'a> Slider<'s, 'a> {
@@ -74,7 +72,6 @@ impl<'s, 'a> Slider<'s, 'a> {
             bounce: 0.0,
             least_rebound: f64::MAX,
             forced: false,
-            row: 0,
         }
     }
 
@@ -119,7 +116,7 @@ impl<'s, 'a> Slider<'s, 'a> {
                 let bounces = -elastic * way.dot(normal) > self.least_rebound;
                 let rebound =
                     if bounces && self.response != Response::Stop { elastic } else { 0.0 };
-                feel(&Bump { contact, side, rebound });
+                feel(&Bump { contact, side, rebound, overshoot: -way.dot(normal) * left });
                 if rebound > 0.0 {
                     wish = way - normal * ((1.0 + rebound) * way.dot(normal));
                     slid.floor = None;
@@ -170,11 +167,12 @@ impl<'s, 'a> Slider<'s, 'a> {
         let Ok(index) = company.handles.index(id) else { return false };
         let (profile, normal) = (&*company.bodies[index].profile, contact.touch.normal);
         let sideways = self.gait.side_view && side.has(Sides::WALLS);
-        let may_push = self.forced || (profile.def.pushable && (sideways || !self.gait.side_view));
+        let may_push =
+            self.forced || (profile.def.pushable && !(self.gait.side_view && side == Sides::FLOOR));
         // A little further than needed, so that the pusher does not end its move against it.
         let depth = self.probe.slop / 16.0 - rest.dot(normal);
         if !may_push
-            || self.row >= MAX_ROW
+            || self.scene.effort == 0
             || contact.touch.starts_inside()
             || rest.dot(normal) >= 0.0
         {
@@ -182,14 +180,18 @@ impl<'s, 'a> Slider<'s, 'a> {
         }
         let way = if sideways { self.gait.right } else { normal };
         let (from, push) = (contact.piece.origin, way * (-depth / way.dot(normal)));
+        self.scene.effort -= 1;
         let pusher = std::mem::replace(&mut self.scene.mover, index);
-        let mut slider = Slider {
-            forced: self.forced,
-            row: self.row + 1,
-            ..Slider::new(self.scene, profile, from)
-        };
+        let mut slider = Slider { forced: self.forced, ..Slider::new(self.scene, profile, from) };
         slider.probe.skip_moving = self.probe.skip_moving;
-        let end = slider.slide_quietly(from, push);
+        let mut end = slider.slide_quietly(from, push);
+        if let Some(floor) =
+            company.bodies[index].state.floor.filter(|_| sideways && profile.gait.side_view)
+        {
+            end = slider
+                .ground(from, end, floor.normal.as_dvec2(), 0.0)
+                .map_or(end, |floor| floor.at);
+        }
         self.scene.mover = pusher;
         let gave = (from - end).dot(normal) > self.probe.slop / 32.0;
         if gave {

@@ -8,6 +8,9 @@ use crate::terrain::{Obstacles, Piece, Reach, Role, Roles, Terrain, Traits};
 use glam::DVec2;
 use smallvec::SmallVec;
 
+/// The most shoves that one move tries, and so the longest row that can be pushed.
+const MAX_SHOVES: u32 = 100;
+
 /// Finds characters by place: those that are not solid, then those that are.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Index([BoxTree; 2]);
@@ -85,6 +88,8 @@ pub(super) struct Surroundings<'a> {
     /// The index of the character that is moving.
     pub mover: usize,
     pub shoves: Shoves,
+    /// How many more shoves this move may try. A packed heap could ask for them without end.
+    pub effort: u32,
     gathered: Option<Gathered<'a>>,
 }
 
@@ -99,7 +104,7 @@ struct Gathered<'a> {
 impl<'a> Surroundings<'a> {
     #[inline]
     pub fn new(terrain: &'a Terrain, company: Option<Company<'a>>, mover: usize) -> Self {
-        Self { terrain, company, mover, shoves: Shoves::new(), gathered: None }
+        Self { terrain, company, mover, shoves: Shoves::new(), effort: MAX_SHOVES, gathered: None }
     }
 
     /// Finds what the mover can meet within `bounds`, unless that is too much to be worth listing.

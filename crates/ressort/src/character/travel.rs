@@ -96,7 +96,8 @@ impl<'a> Actor<'_, 'a> {
             self.scene.gather(Bounds::around(origin, *half + margin), def.mask);
         }
         let (start, delta, first) = self.get_clear(delta);
-        let (rise, dt) = (delta.dot(gait.up), self.setting.dt);
+        let (rise, Setting { dt, rate, .. }) = (delta.dot(gait.up), *self.setting);
+        let carried = self.footing().velocity;
         let assist =
             if response == Response::Slide { self.assist(rise > 0.0) } else { Assist::None };
         let Self { id, state, profile, scene, report, hits, .. } = self;
@@ -114,31 +115,46 @@ impl<'a> Actor<'_, 'a> {
             least_rebound: 1.5 * profile.pull(dt) * dt,
             ..Slider::new(scene, profile, start)
         };
-        let mut bounced = false;
-        let slid = slider.slide(start, delta, first, &mut |&Bump { contact, side, rebound }| {
-            let (normal, velocity) = (contact.touch.normal, state.velocity.as_dvec2());
-            let speed = -velocity.dot(normal);
-            listener.report.bend(*id, contact.at, false);
-            // Brushing a slope on the way up is not landing on it.
-            let brushes =
-                side == Sides::FLOOR && rise > 0.0 && gait.side_view && listener.hits.is_none();
-            if !brushes && !state.embedded {
-                listener.note(side, rebound > 0.0, speed as f32, || {
-                    contact.hit(&profile.shape, origin)
-                });
-            }
-            state.sides.set(side, true);
-            bounced |= rebound > 0.0;
-            state.velocity = match response {
-                Response::Stop => Vec2::ZERO,
-                _ if rebound > 0.0 && speed > 0.0 => {
-                    (velocity + normal * ((1.0 + rebound) * speed)).as_vec2()
+        let (mut bounced, mut follows) = (false, false);
+        let slid = slider.slide(
+            start,
+            delta,
+            first,
+            &mut |&Bump { contact, side, rebound, overshoot }| {
+                let (normal, velocity) = (contact.touch.normal, state.velocity.as_dvec2());
+                let speed = -velocity.dot(normal);
+                listener.report.bend(*id, contact.at, false);
+                // Brushing a slope on the way up is not landing on it.
+                let brushes =
+                    side == Sides::FLOOR && rise > 0.0 && gait.side_view && listener.hits.is_none();
+                if !brushes && !state.embedded {
+                    listener.note(side, rebound > 0.0, speed as f32, || {
+                        contact.hit(&profile.shape, origin)
+                    });
                 }
-                _ => gait.arrest(velocity, normal, side).as_vec2(),
-            };
-        });
+                state.sides.set(side, true);
+                bounced |= rebound > 0.0;
+                // A wall that is moving away leaves the character its own speed.
+                let receding = (contact.piece.shift * rate - carried).dot(normal).at_most(0.0);
+                let wall = if side.has(Sides::WALLS) {
+                    normal * receding.at_least(-speed.at_least(0.0))
+                } else {
+                    DVec2::ZERO
+                };
+                follows |= wall != DVec2::ZERO;
+                state.velocity = match response {
+                    Response::Stop => DVec2::ZERO,
+                    _ if rebound > 0.0 && speed > 0.0 => {
+                        velocity
+                            + normal * (speed + profile.rebound(speed, rebound, normal, overshoot))
+                    }
+                    _ => gait.arrest(velocity - wall, normal, side) + wall,
+                }
+                .as_vec2();
+            },
+        );
         state.position = slid.end;
-        if slid.wedged {
+        if slid.wedged && !follows {
             state.velocity = Vec2::ZERO;
         }
 
@@ -164,8 +180,17 @@ impl<'a> Actor<'_, 'a> {
             return (start, delta, swept.first);
         }
         let reach = ESCAPE_REACH * 2.0 * self.profile.half.max_element();
-        let way_out =
-            if self.state.crushed { None } else { self.scene.way_out(&probe, start, reach) };
+        let terrain = self.scene.terrain;
+        let as_before = was_embedded
+            && delta.dot(gait.right) == 0.0
+            && gait.side_view
+            && !(terrain.solids.has_movers() || self.scene.company.is_some())
+            && !terrain.changed.meets(&Bounds::around(start, self.profile.half + reach));
+        let way_out = if self.state.crushed || as_before {
+            None
+        } else {
+            self.scene.way_out(&probe, start, reach)
+        };
         if let Some(shift) = way_out {
             start += shift;
             self.report.bend(self.id, start, false);
@@ -246,7 +271,8 @@ impl<'a> Actor<'_, 'a> {
             normal: touch.normal.as_vec2(),
         });
         self.state.floor_is_special = floor.is_some_and(|Contact { piece, .. }| {
-            piece.traits.surface != Surface::PLAIN || matches!(piece.collider, Collider::Solid(_))
+            piece.traits.surface != Surface::PLAIN
+                || matches!(piece.collider, Collider::Solid(_) | Collider::Character(_))
         });
         self.state.sides.set(Sides::FLOOR, floor.is_some());
     }
@@ -257,16 +283,33 @@ impl<'a> Actor<'_, 'a> {
         let mut probe = self.profile.probe(at);
         probe.roles = Roles::SOLID;
         let down = up * -(self.profile.shape.reach(up) / 8.0).at_least(4.0 * probe.slop);
-        let drops =
-            self.state.floor.is_some() && self.scene.sweep(&probe, at, down).first.is_none();
+        // A disc could sink a little way, only to come down on the corner of a solid beside it.
+        let holds = |solid: Contact| {
+            solid.touch.time < 0.25
+                || (solid.touch.corner && self.profile.gait.side(&solid.touch) == Sides::FLOOR)
+        };
+        let drops = self.state.floor.is_some()
+            && !self.scene.sweep(&probe, at, down * 4.0).first.is_some_and(holds);
         if drops {
-            // Or a lift that is going down would catch it again.
-            let sinking = self.footing().velocity.dot(up).at_most(0.0);
+            // Or a lift that is going down, or a slope that it is running down, would catch it again.
+            let normal = self.state.floor.map_or(up, |floor| floor.normal.as_dvec2());
+            let descent = self.state.velocity.as_dvec2().dot(normal).at_least(0.0) / normal.dot(up);
+            let sinking = self.footing().velocity.dot(up).at_most(0.0) - descent;
             self.state.velocity += (up * sinking).as_vec2();
             self.state.position += down;
             self.state.memory.coyote = 0;
             self.stand_on(None);
         }
         drops
+    }
+}
+
+impl Profile {
+    /// The speed with which a character ends a move in which it bounced. A platformer's velocity is
+    /// that of the end of its tick, so gravity's work below and then above the surface is taken out.
+    fn rebound(&self, speed: f64, elastic: f64, normal: DVec2, overshoot: f64) -> f64 {
+        let Drive::Platformer(tuning) = &self.drive else { return elastic * speed };
+        let work = 2.0 * f64::from(tuning.gravity) * normal.dot(self.gait.up) * overshoot;
+        (elastic * (elastic * (speed * speed - work) - work)).at_least(0.0).sqrt()
     }
 }

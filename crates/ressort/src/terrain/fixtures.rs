@@ -189,7 +189,7 @@ impl Fixtures<SolidId> {
         def.motion.validate(check)?;
         let role = if def.one_way { Role::OneWay } else { Role::Solid };
         let usual = if def.motion == Motion::Still { role.color() } else { Color::MOVING };
-        let traits = Traits { role, surface: def.surface, tag: 0 };
+        let traits = Traits { role, surface: def.surface, ..Traits::PLAIN };
         let form = Form::new(def.shape, traits, def.layers, def.color.unwrap_or(usual), check)?;
         let id = self.insert(form, maker);
         self.set_motion(id, def.motion).map(|()| id)

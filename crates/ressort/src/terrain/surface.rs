@@ -115,8 +115,11 @@ pub(crate) struct Traits {
     pub surface: Surface,
     /// A zone's tag, or a tile's value.
     pub tag: i64,
+    /// Its cell is a zone of its own.
+    pub separate: bool,
 }
 
 impl Traits {
-    pub const PLAIN: Self = Self { role: Role::Solid, surface: Surface::PLAIN, tag: 0 };
+    pub const PLAIN: Self =
+        Self { role: Role::Solid, surface: Surface::PLAIN, tag: 0, separate: false };
 }

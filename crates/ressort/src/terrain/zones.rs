@@ -44,6 +44,9 @@ impl Stay {
     fn of(piece: &Piece) -> Option<Self> {
         let tag = piece.traits.tag;
         let zone = match piece.collider {
+            Collider::Cell { map, cell } if piece.traits.separate => {
+                Zone::Cell { map, column: cell.x, row: cell.y }
+            }
             Collider::Cell { map, .. } => Zone::Tiles { map, value: tag as i32 },
             Collider::Zone(id) => Zone::Shape(id),
             _ => return None,

@@ -19,7 +19,7 @@ fn home_of(name: &str) -> &str {
     let exports = include_str!("../../src/lib.rs").split("pub use ").skip(1);
     let mut words = exports.map(|export| export.split(|c: char| !c.is_alphanumeric()));
     let export = words.find(|words| words.clone().any(|word| word == name));
-    export.and_then(|mut words| words.next()).unwrap_or(name)
+    export.filter(|_| floor_of(name).is_none()).and_then(|mut words| words.next()).unwrap_or(name)
 }
 
 fn source_of(path: &Path) -> String {

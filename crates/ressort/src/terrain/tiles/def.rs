@@ -18,6 +18,8 @@ pub struct TileKind {
     pub role: Role,
     /// What the tile fills of its cell, which runs from (0, 0) to (1, 1). With none, all of it.
     pub shapes: Vec<Shape>,
+    /// For a zone: each cell reports on its own, as coins should. Otherwise all are one zone.
+    pub separate: bool,
     /// Friction, bounce and conveyor speed.
     pub surface: Surface,
     /// Its colour in the draw list, if not the usual.

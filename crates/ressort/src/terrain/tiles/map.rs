@@ -80,7 +80,12 @@ impl Tile {
             (Role::OneWay, true) => Plane::Ledge,
             _ => Plane::Shaped,
         };
-        let traits = Traits { role: kind.role, surface: kind.surface, tag: value.into() };
+        let traits = Traits {
+            role: kind.role,
+            surface: kind.surface,
+            tag: value.into(),
+            separate: kind.separate,
+        };
         let usual = if kind.role == Role::Empty { Color([0; 4]) } else { kind.role.color() };
         Ok(Self { traits, parts, plane, shapes, color: kind.color.unwrap_or(usual) })
     }
