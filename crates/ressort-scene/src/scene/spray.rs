@@ -31,10 +31,14 @@ pub(super) struct Spray {
 
 /// A seed must give the same scene in every release, so the only thing taken from a library is the
 /// PCG32 sequence, which is fixed.
-struct Dice(Pcg32);
+pub(super) struct Dice(Pcg32);
 
 impl Dice {
-    fn share(&mut self) -> f32 {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg32::new(seed, 0))
+    }
+
+    pub fn share(&mut self) -> f32 {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
@@ -69,7 +73,7 @@ impl Spray {
         if !(self.area.min.is_finite() && self.area.size.cmpge(Vec2::ZERO).all()) {
             return Err(invalid("area", "must be finite, with no side below zero"));
         }
-        let mut dice = Dice(Pcg32::new(self.seed, 0));
+        let mut dice = Dice::new(self.seed);
         let filter = Filter { mask: self.particle.mask, one_ways: true, ..Filter::WALLS };
         let (mut particles, mut misses) = (Vec::new(), 0);
         while (particles.len() as u64) < self.count {

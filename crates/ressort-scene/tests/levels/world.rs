@@ -142,7 +142,8 @@ fn a_falling_character_meets_each_meaning() {
     let level =
         load("a.tmx", &tmx(tiles, &[layer("x", "/1"), pool, layer("OneWay", "///2")].concat()));
     let mut world = world_of(&level);
-    let hero = world.add_character(rect(2, 0, 8, 8)).unwrap();
+    let stone = ressort::CharacterDef { density: 5.0, ..rect(2, 0, 8, 8).into() };
+    let hero = world.add_character(stone).unwrap();
     let entered = |event: &Event| {
         if let Event::Entered { tag, .. } = *event { Some(Meaning::from_tag(tag)) } else { None }
     };
@@ -150,6 +151,27 @@ fn a_falling_character_meets_each_meaning() {
     assert_eq!(met, [Meaning::Hazard, Meaning::Water]);
     assert_eq!(world.character(hero).unwrap().rect(), rect(2, 40, 8, 8));
     assert_eq!(world.cast_ray((12.0, 90.0), (12.0, 0.0)).unwrap(), None);
+}
+
+#[test]
+fn water_buoys_as_tiles_as_objects_and_where_it_is_painted_later() {
+    let floats = |world: &mut ressort::World| {
+        let id = world.add_character(rect(4, 8, 8, 8)).unwrap();
+        world.steps(900);
+        let under = world.character(id).unwrap().rect().max().y - 16.0;
+        assert!((under - 6.0).abs() < 0.01, "{under}");
+    };
+    floats(&mut world_of(&load("a.txt", ".#\n~#\n~#\n##")));
+    let pool = objects("Water", r#"<object y="16" width="16" height="48"/>"#);
+    floats(&mut world_of(&load("a.tmx", &tmx("", &pool))));
+
+    let mut world = world_of(&load("a.txt", ".#\n.#\n.#\n##"));
+    let map = world.tile_maps().next().unwrap().0;
+    world.step();
+    for row in [1, 2] {
+        world.set_tile(map, (0, row), Meaning::Water.value()).unwrap();
+    }
+    floats(&mut world);
 }
 
 #[test]

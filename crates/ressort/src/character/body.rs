@@ -3,7 +3,7 @@
 use super::def::{CharacterDef, Profile};
 use super::gait::Sides;
 use super::input::Pad;
-use super::platformer::Memory;
+use super::platformer::{Depth, Memory};
 use crate::draw::{Color, DrawLayer};
 use crate::geometry::{Bounds, Rect};
 use crate::handle::Collider;
@@ -37,6 +37,9 @@ pub(super) struct State {
     pub embedded: bool,
     /// The part of the run that came from the last floor's own motion.
     pub drift: f32,
+    /// What fields add in this tick to the velocity that a controller aims for. For a platformer:
+    /// to its run, and to its rise itself.
+    pub carry: Vec2,
     pub pad: Pad,
     pub memory: Memory,
 }
@@ -120,6 +123,11 @@ impl Character {
     /// Whether it is on a ladder.
     pub fn is_climbing(&self) -> bool {
         self.state.memory.climbing
+    }
+
+    /// Whether it is a platformer that is swimming.
+    pub fn is_swimming(&self) -> bool {
+        self.state.memory.depth != Depth::Dry
     }
 
     /// Whether it is in a dash.

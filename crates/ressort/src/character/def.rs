@@ -83,6 +83,11 @@ pub struct CharacterDef {
     pub solid: bool,
     /// It is solid, and characters that walk into it push it along: a crate.
     pub pushable: bool,
+    /// Its density, against that of water, which is usually 1. It floats with this share under.
+    /// 0.75 by default.
+    pub density: f32,
+    /// Attractors and regions act on it. Off by default; water always does.
+    pub feels_fields: bool,
     /// The layers that it is on, for other characters and for queries. 1 by default.
     pub layers: u32,
     /// The layers that it meets. All by default.
@@ -112,6 +117,8 @@ impl CharacterDef {
             mass: 20.0,
             solid: false,
             pushable: false,
+            density: 0.75,
+            feels_fields: false,
             layers: 1,
             mask: u32::MAX,
             color: None,
@@ -133,6 +140,7 @@ impl CharacterDef {
         CHECK.within("max_slope", self.max_slope, 0.0, 85.0)?;
         CHECK.not_negative("step_height", self.step_height.unwrap_or(0.0))?;
         CHECK.within("bounce", self.bounce, 0.0, 1.0)?;
+        CHECK.positive("density", self.density)?;
         match &self.controller {
             Some(Controller::Platformer(platformer)) => platformer.validate()?,
             Some(Controller::TopDown(top_down)) => top_down.validate()?,

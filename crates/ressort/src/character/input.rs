@@ -81,6 +81,15 @@ impl Pad {
         Vec2::select(BVec2::new(self.tapped() & X != 0, self.tapped() & Y != 0), tapped, other)
     }
 
+    pub fn holds_jump(&self) -> bool {
+        self.held & JUMP != 0
+    }
+
+    #[inline]
+    pub fn stick(&self) -> Vec2 {
+        self.stick
+    }
+
     /// The way along x that was last asked for: 1 or −1.
     pub fn facing(&self) -> f32 {
         if self.faces_left { -1.0 } else { 1.0 }

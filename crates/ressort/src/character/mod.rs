@@ -16,6 +16,7 @@ mod ride;
 mod slide;
 mod step;
 mod surroundings;
+mod sway;
 mod tick;
 mod top_down;
 mod travel;
@@ -25,6 +26,7 @@ pub use def::{CharacterDef, Controller, Response};
 pub use input::Input;
 pub use platformer::Platformer;
 pub(crate) use surroundings::Company;
+pub(crate) use sway::{Exposure, Sway};
 pub use top_down::TopDown;
 
 use crate::error::Result;
@@ -118,6 +120,7 @@ impl Characters {
         let body = &mut self.bodies[index];
         self.solid_count -= usize::from(body.profile.solid);
         (body.profile, body.state.velocity) = (profile, velocity);
+        body.state.memory.depth = Default::default();
         self.leeways.get_mut(index).into_iter().for_each(|leeway| *leeway = Leeway::default());
         self.index.get_mut().into_iter().for_each(|index| index.remove(id));
         if stays {

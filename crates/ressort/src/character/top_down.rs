@@ -54,10 +54,9 @@ impl TopDown {
 }
 
 impl Tuning {
-    /// Sets the velocity, and gives this tick's move.
+    /// The velocity that a lean of the stick asks for.
     #[inline]
-    pub fn walk(&self, state: &mut State, dt: f32) -> DVec2 {
-        let mut stick = state.pad.take().stick;
+    pub fn wanted(&self, mut stick: Vec2) -> Vec2 {
         if self.eight_way {
             let lean = stick.length();
             let counts = stick.abs().cmpgt(Vec2::splat(lean * OCTANT));
@@ -67,7 +66,13 @@ impl Tuning {
                 Vec2::select(counts, stick.signum(), Vec2::ZERO)
             };
         }
-        let wanted = stick.clamp_length_max(1.0) * self.speed;
+        stick.clamp_length_max(1.0) * self.speed
+    }
+
+    /// Sets the velocity, and gives this tick's move.
+    #[inline]
+    pub fn walk(&self, state: &mut State, dt: f32) -> DVec2 {
+        let wanted = self.wanted(state.pad.take().stick) + state.carry;
         state.velocity = match self.acceleration {
             Some(acceleration) => state.velocity.move_towards(wanted, acceleration * dt),
             None => wanted,

@@ -1,4 +1,151 @@
-//! Force fields.
+//! Force fields: attractors, regions, mutual gravity, water and the user's own forces.
+//!
+//! Nothing here moves a body. Fields read places and velocities, and give each body a [`Kick`]: a
+//! change of velocity before its move and another after it.
 
-#[derive(Clone, Debug, Default, serde::Serialize)]
-pub(crate) struct Fields {}
+mod attractor;
+mod encounter;
+mod gravity;
+mod map;
+mod medium;
+mod merge;
+mod region;
+mod water;
+
+pub use attractor::{AttractorDef, Crash, Orbit};
+pub use gravity::MutualGravity;
+pub use map::{Equilibrium, FieldMap};
+pub use region::RegionDef;
+pub use water::{Water, WaterDef};
+
+pub(crate) use attractor::{Attractor, Landing};
+pub(crate) use encounter::{Encounter, Orbiter, PARTY, at_same_energy, distant_pull};
+pub(crate) use map::Point;
+pub(crate) use medium::{Kick, Medium};
+pub(crate) use merge::Course;
+pub(crate) use region::Region;
+pub(crate) use water::{Floater, Hull, Waters};
+
+use crate::handle::{AttractorId, Body, Handles, Id, ParticleId, RegionId};
+use glam::{DVec2, Vec2};
+use serde::Serialize;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Fields {
+    pub attractor_ids: Handles<AttractorId>,
+    pub attractors: Vec<Attractor>,
+    pub region_ids: Handles<RegionId>,
+    pub regions: Arc<Vec<Region>>,
+    pub waters: Waters,
+    pub mutual: Option<MutualGravity>,
+    /// The masses that particles pull with, where those are not their own.
+    pub masses: BySlot<f32>,
+    pub particle_forces: BySlot<Vec2>,
+    pub character_forces: BySlot<Vec2>,
+    /// Fields acted in the last tick, so characters may hold something that must be cleared.
+    pub was_active: bool,
+    #[serde(skip)]
+    pub scratch: Scratch,
+}
+
+impl Fields {
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        !(self.attractors.is_empty()
+            && self.regions.is_empty()
+            && self.waters.is_empty()
+            && self.mutual.is_none()
+            && self.particle_forces.is_empty()
+            && self.character_forces.is_empty())
+    }
+
+    /// The same fields, for a world with other bodies.
+    pub fn without_bodies(&self) -> Self {
+        let (masses, particle_forces, character_forces) = Default::default();
+        Self { masses, particle_forces, character_forces, ..self.clone() }
+    }
+
+    pub fn set_force(&mut self, body: Body, force: Vec2) {
+        let force = Some(force).filter(|&force| force != Vec2::ZERO);
+        match body {
+            Body::Character(id) => self.character_forces.set(id, force),
+            Body::Particle(id) => self.particle_forces.set(id, force),
+        }
+    }
+
+    /// The mass that a particle pulls others with.
+    #[inline]
+    pub fn mass_of(&self, id: ParticleId, own: f32) -> f32 {
+        self.masses.get(id).unwrap_or(own)
+    }
+
+    /// What the regions do to a body here.
+    #[inline]
+    pub fn air_at(&self, at: DVec2, mask: u32, dt: f64) -> Medium {
+        let mut medium = Medium::default();
+        self.regions.iter().for_each(|region| region.act(at, mask, dt, &mut medium));
+        medium
+    }
+}
+
+/// A value for some of the bodies of one kind.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct BySlot<T>(Arc<Vec<Option<T>>>);
+
+impl<T: Copy> BySlot<T> {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, id: impl Id) -> Option<T> {
+        self.0.get(id.slot() as usize).copied().flatten()
+    }
+
+    #[inline]
+    pub fn set(&mut self, id: impl Id, value: Option<T>) {
+        if value.is_some() || self.get(id).is_some() {
+            let (all, slot) = (Arc::make_mut(&mut self.0), id.slot() as usize);
+            all.resize(all.len().max(slot + 1), None);
+            all[slot] = value;
+            while all.pop_if(|last| last.is_none()).is_some() {}
+        }
+    }
+
+    pub fn clear(&mut self) {
+        match Arc::get_mut(&mut self.0) {
+            Some(all) => all.clear(),
+            None => self.0 = Arc::default(),
+        }
+    }
+}
+
+/// A particle whose tick an encounter has worked out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Swing {
+    pub index: usize,
+    pub end: Orbiter,
+    /// Its second kick, should something knock it off that path.
+    pub fallback: Vec2,
+}
+
+/// What lasts only within a tick. A copy starts empty.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    pub solver: gravity::Solver,
+    pub meetings: merge::Meetings,
+    pub pairs: Vec<[u32; 2]>,
+    /// One for each particle.
+    pub kicks: Vec<Kick>,
+    /// One list for each job, in the order of the particles.
+    pub swings: Vec<Vec<Swing>>,
+    pub doomed: Vec<Body>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

@@ -15,16 +15,18 @@ impl World {
     /// Where a particle that was added now would be, at first and after each of these ticks.
     ///
     /// It is flown by the ordinary step, among the terrain and the fields as they will move, but
-    /// with no other bodies. The path ends early if the particle is removed, as by a crash.
+    /// with no other bodies. Under mutual gravity those are the field, so the whole world is run.
+    /// The path ends early if the particle is removed, as by a crash.
     pub fn predict(&self, particle: ParticleDef, ticks: u32) -> Result<Vec<Vec2>> {
         CHECK.that("ticks", ticks <= MAX_TICKS, "must be at most 1,000,000")?;
         let State { ticks: now, setting, terrain, fields, .. } = &self.state;
         let state = State {
             ticks: *now,
             terrain: terrain.clone(),
-            fields: fields.clone(),
+            fields: fields.without_bodies(),
             ..State::empty(*setting)
         };
+        let state = if fields.mutual.is_some() { self.state.clone() } else { state };
         let mut scratch = World { lineage: self.lineage.clone(), ..World::of(state) };
         let id = scratch.add_particle(particle)?;
         let flown = (0..ticks).map_while(|_| {

@@ -4,7 +4,7 @@ mod shapes;
 mod start;
 mod tile_map;
 
-use ressort::{Color, Handle, Role, Shape, SolidDef, TileMapId, World, ZoneDef};
+use ressort::{Color, Handle, Role, Shape, SolidDef, TileMapId, Water, World, Zone, ZoneDef};
 
 use super::error::{LevelError, Result};
 use super::limits::{Allowance, MAX_OBJECTS};
@@ -13,7 +13,8 @@ use super::model::{Layer, Level, Meaning};
 /// Gives [`World`] the method `add_level`.
 pub trait AddLevel {
     /// Adds a level's collision: a tile map for each layer with tiles that mean something, and a
-    /// solid or a zone for each such object. If any of it is refused, none of it is added.
+    /// solid or a zone for each such object. Water is filled with the default [`Water`]. If any of
+    /// it is refused, none of it is added.
     ///
     /// ```
     /// # use ressort_scene::level::*;
@@ -98,8 +99,12 @@ impl Builder<'_> {
             let tile_map::Built { map, oversized } =
                 tile_map::build(grid, &from.tilesets, &mut self.shapes)?;
             if let Some(map) = map {
-                let handle = self.world.add_tiles(map).map_err(LevelError::new)?.into();
-                self.handles.pieces.push(Piece { handle, layer, object: None });
+                let is_water = |value: &i32| Meaning::from_tag(*value) == Meaning::Water;
+
+                let wet: Vec<_> = map.kinds.keys().copied().filter(is_water).collect();
+                let map = self.world.add_tiles(map).map_err(LevelError::new)?;
+                wet.into_iter().try_for_each(|value| self.flood(Zone::Tiles { map, value }))?;
+                self.handles.pieces.push(Piece { handle: map.into(), layer, object: None });
             }
             for (shape, meaning) in oversized {
                 self.add_shape(shape, meaning, layer, None)?;
@@ -131,8 +136,16 @@ impl Builder<'_> {
             let zone = ZoneDef { tag, ladder, color: meaning.color(), ..shape.into() };
             self.world.add_zone(zone).map(Handle::from)
         };
-        self.handles.pieces.push(Piece { handle: handle.map_err(LevelError::new)?, layer, object });
-        Ok(())
+        let handle = handle.map_err(LevelError::new)?;
+        self.handles.pieces.push(Piece { handle, layer, object });
+        match (handle, meaning) {
+            (Handle::Zone(id), Meaning::Water) => self.flood(Zone::Shape(id)),
+            _ => Ok(()),
+        }
+    }
+
+    fn flood(&mut self, zone: Zone) -> Result<()> {
+        self.world.set_water(zone, Water::default()).map_err(LevelError::new)
     }
 }
 
@@ -166,7 +179,7 @@ impl Meaning {
 
     fn color(self) -> Option<Color> {
         match self {
-            Self::Water => Some(Color::hex(0x3d8bfd88)),
+            Self::Water => Some(Water::COLOR),
             Self::Hazard => Some(Color::hex(0xf0484899)),
             _ => None,
         }

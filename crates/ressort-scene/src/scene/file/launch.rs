@@ -62,7 +62,7 @@ impl Reader<'_> {
     }
 
     /// The character or particle that the key `body` names.
-    fn named_body(&self, table: &mut Table) -> Result<Body> {
+    pub(super) fn named_body(&self, table: &mut Table) -> Result<Body> {
         let name: String = table.need("body")?;
         match self.names.handles.get(&name) {
             Some(&Handle::Character(id)) => Ok(id.into()),

@@ -7,7 +7,7 @@ use crate::setting::Setting;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-/// Runs, jumps, climbs and dashes.
+/// Runs, jumps, climbs, swims and dashes.
 ///
 /// What is left out is worked out from the character's size and the world's gravity, so it suits
 /// any units. The figures in brackets are for a character of 12×14 under gravity 900.
@@ -55,6 +55,8 @@ pub struct Platformer {
     pub dash_time: f32,
     /// Its speed on a ladder. By default, 0.6 of its top speed. With 0 it does not climb.
     pub climb_speed: Option<f32>,
+    /// Its speed in water. By default, 0.6 of its top speed. With 0 it only floats or sinks.
+    pub swim_speed: Option<f32>,
 }
 
 impl Default for Platformer {
@@ -80,6 +82,7 @@ impl Default for Platformer {
             dash_speed: None,
             dash_time: 0.15,
             climb_speed: None,
+            swim_speed: None,
         }
     }
 }
@@ -94,7 +97,7 @@ const WALL_JUMP_LOCK: f32 = 0.15;
 /// The settings as the controller uses them. Accelerations other than gravity are for one tick.
 #[derive(Debug)]
 pub(in crate::character) struct Tuning {
-    pub(super) run_speed: f32,
+    pub run_speed: f32,
     /// In the air, then on the ground.
     pub(super) gain: [f32; 2],
     pub gravity: f32,
@@ -121,6 +124,8 @@ pub(in crate::character) struct Tuning {
     pub(super) dash_speed: f32,
     pub(super) dash_ticks: u16,
     pub(super) climb_speed: f32,
+    pub(super) swim_speed: f32,
+    pub(super) swim_gain: f32,
 }
 
 impl Tuning {
@@ -157,6 +162,7 @@ impl Platformer {
             ("wall_jump_speed", self.wall_jump_speed),
             ("dash_speed", self.dash_speed),
             ("climb_speed", self.climb_speed),
+            ("swim_speed", self.swim_speed),
         ];
         for (field, value) in amounts {
             check.not_negative(field, value.unwrap_or(0.0))?;
@@ -215,6 +221,9 @@ impl Platformer {
             dash_speed: self.dash_speed.unwrap_or(2.7 * run_speed),
             dash_ticks: setting.ticks(self.dash_time).max(1),
             climb_speed: self.climb_speed.unwrap_or(0.6 * run_speed),
+            swim_speed: self.swim_speed.unwrap_or(0.6 * run_speed),
+            // A stroke must outdo the weight, or a heavy character could not swim up.
+            swim_gain: (0.5 * acceleration).at_least(gravity) * dt,
         }
     }
 }

@@ -6,9 +6,11 @@
 
 mod def;
 mod ladder;
+mod swim;
 
 pub use def::Platformer;
 pub(super) use def::Tuning;
+pub(super) use swim::Depth;
 
 use super::gait::Sides;
 use super::travel::Actor;
@@ -35,6 +37,7 @@ pub(super) struct Memory {
     /// It is rising from a jump, which letting go of the button cuts short.
     pub jumping: bool,
     pub climbing: bool,
+    pub depth: Depth,
 }
 
 impl Actor<'_, '_> {
@@ -46,7 +49,7 @@ impl Actor<'_, '_> {
         let standing = self.state.floor.is_some();
 
         let memory = &mut self.state.memory;
-        let held = standing | memory.climbing;
+        let held = standing | memory.climbing | (memory.depth == Depth::Surface);
         let may_jump = held | (memory.coyote > 0);
         memory.coyote =
             std::hint::select_unpredictable(held, tuning.coyote, memory.coyote.saturating_sub(1));
@@ -66,10 +69,14 @@ impl Actor<'_, '_> {
             (speed * tuning.dt, speed)
         } else if let Some(climbed) = self.climb(tuning, stick, &mut speed.y) {
             (climbed, stick * tuning.climb_speed)
+        } else if self.state.memory.depth != Depth::Dry {
+            let speed = self.swim(tuning, stick, controls.jump_held, speed);
+            (speed * tuning.dt, speed)
         } else {
             let free = self.state.memory.steering_lock == 0;
             let gain = if free { tuning.gain[usize::from(standing)] * grip } else { 0.0 };
-            let run = approach(speed.x, stick.x * tuning.run_speed + self.state.drift, gain);
+            let carried = self.state.drift + self.state.carry.x;
+            let run = approach(speed.x, stick.x * tuning.run_speed + carried, gain);
             let (risen, rise) = self.fall(tuning, speed.y, stick.x, controls.jump_held);
             (Vec2::new((speed.x + run) * (0.5 * tuning.dt), risen), Vec2::new(run, rise))
         };
@@ -92,7 +99,7 @@ impl Actor<'_, '_> {
             tuning.wall_slide_speed.filter(|_| pushes_on_wall()).unwrap_or(tuning.max_fall);
         let before = rise.at_least(-max_fall);
         let pull = [tuning.falling_pull, tuning.rising_pull][usize::from(rise > 0.0)];
-        let after = (before - pull).at_least(-max_fall);
+        let after = (before - (pull - self.state.carry.y)).at_least(-max_fall);
         if (before > 0.0) & (after < 0.0) {
             // The tick that holds the top of the arc ends there, so the height is exact.
             return (before * before / (2.0 * tuning.gravity), after);

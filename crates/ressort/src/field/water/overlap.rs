@@ -1,0 +1,185 @@
+//! The exact area that a body shares with a convex piece of water.
+
+use crate::geometry::{Bounds, Convex};
+use crate::scalar::Bounded;
+use glam::DVec2;
+use smallvec::SmallVec;
+use std::f64::consts::PI;
+
+type Ring = SmallVec<[DVec2; 64]>;
+
+/// The shape of a body, about its own centre.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Hull<'a> {
+    Box {
+        half: DVec2,
+    },
+    Disc {
+        radius: f64,
+    },
+    /// Any simple polygon, wound either way.
+    #[allow(dead_code)]
+    Outline(&'a [DVec2]),
+}
+
+/// An area, and its first moment: the area times its centroid.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Patch {
+    pub area: f64,
+    pub moment: DVec2,
+}
+
+impl Patch {
+    fn add_triangle(&mut self, a: DVec2, b: DVec2) {
+        let area = 0.5 * a.perp_dot(b);
+        self.area += area;
+        self.moment += (a + b) * (area / 3.0);
+    }
+
+    /// The sector about the origin between the directions of two points.
+    fn add_sector(&mut self, a: DVec2, b: DVec2, radius: f64) {
+        if a != b {
+            self.area += 0.5 * radius * radius * libm::atan2(a.perp_dot(b), a.dot(b));
+            let chord = a.normalize_or_zero() - b.normalize_or_zero();
+            self.moment += chord.perp() * (radius * radius * radius / 3.0);
+        }
+    }
+
+    fn unsigned(self) -> Self {
+        if self.area < 0.0 { Self { area: -self.area, moment: -self.moment } } else { self }
+    }
+}
+
+fn edges(ring: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
+    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+}
+
+fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
+    [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
+}
+
+fn of_ring(ring: &[DVec2]) -> Patch {
+    let mut patch = Patch::default();
+    edges(ring).for_each(|(a, b)| patch.add_triangle(a, b));
+    patch.unsigned()
+}
+
+/// What a polygon shares with a disc. Each edge spans a triangle with the disc's centre, which is
+/// a sector wherever the edge runs outside.
+fn ring_in_disc(ring: &[DVec2], centre: DVec2, radius: f64) -> Patch {
+    let mut patch = Patch::default();
+    for (a, b) in edges(ring).filter(|(a, b)| a != b) {
+        let (a, along) = (a - centre, b - a);
+        let nearest = -a.dot(along) / along.length_squared();
+        let inside = radius * radius - (a + along * nearest).length_squared();
+        let half = (inside / along.length_squared()).at_least(0.0).sqrt();
+        let [enter, exit] =
+            [nearest - half, nearest + half].map(|t| a + along * t.at_least(0.0).at_most(1.0));
+        if enter == exit {
+            patch.add_sector(a, a + along, radius);
+        } else {
+            patch.add_sector(a, enter, radius);
+            patch.add_triangle(enter, exit);
+            patch.add_sector(exit, a + along, radius);
+        }
+    }
+    let Patch { area, moment } = patch.unsigned();
+    Patch { area, moment: moment + centre * area }
+}
+
+/// What any polygon shares with a convex one that is wound from +x toward +y.
+fn ring_in_convex(ring: &[DVec2], convex: &[DVec2]) -> Patch {
+    let (mut kept, mut next) = (Ring::from_slice(ring), Ring::new());
+    for (from, to) in edges(convex) {
+        let depth = |point: DVec2| (to - from).perp_dot(point - from);
+        next.clear();
+        for (a, b) in edges(&kept) {
+            let (at_a, at_b) = (depth(a), depth(b));
+            next.extend((at_a >= 0.0).then_some(a));
+            next.extend(
+                ((at_a >= 0.0) != (at_b >= 0.0)).then(|| a + (b - a) * (at_a / (at_a - at_b))),
+            );
+        }
+        std::mem::swap(&mut kept, &mut next);
+    }
+    of_ring(&kept)
+}
+
+/// The part of a disc that lies beyond a line at this signed distance from its centre.
+fn cap(radius: f64, distance: f64) -> f64 {
+    let share = (distance / radius).at_least(-1.0).at_most(1.0);
+    radius * radius * (libm::acos(share) - share * (1.0 - share * share).sqrt())
+}
+
+fn lens(radius: f64, other: f64, apart: f64) -> f64 {
+    if apart <= (radius - other).abs() {
+        return PI * radius.at_most(other) * radius.at_most(other);
+    }
+    let chord = (apart * apart + radius * radius - other * other) / (2.0 * apart);
+    cap(radius, chord) + cap(other, apart - chord)
+}
+
+/// The area that two boxes share.
+#[inline]
+pub(super) fn shared(a: &Bounds, b: &Bounds) -> f64 {
+    let size = a.max.min(b.max) - a.min.max(b.min);
+    size.x.at_least(0.0) * size.y.at_least(0.0)
+}
+
+impl Hull<'_> {
+    #[inline]
+    pub(super) fn bounds(&self) -> Bounds {
+        match *self {
+            Self::Box { half } => Bounds::around(DVec2::ZERO, half),
+            Self::Disc { radius } => Bounds::around(DVec2::ZERO, DVec2::splat(radius)),
+            Self::Outline(ring) => Bounds::of_points(ring.iter().copied()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn whole(&self) -> Patch {
+        match *self {
+            Self::Box { half } => Patch { area: 4.0 * half.x * half.y, moment: DVec2::ZERO },
+            Self::Disc { radius } => Patch { area: PI * radius * radius, moment: DVec2::ZERO },
+            Self::Outline(ring) => of_ring(ring),
+        }
+    }
+
+    #[inline]
+    pub fn area(&self) -> f64 {
+        self.whole().area
+    }
+
+    /// What it shares with a piece whose origin is at `origin`. Only an outline can turn, so only
+    /// its moment is sure to be filled in.
+    pub(super) fn within(&self, piece: &Convex, origin: DVec2) -> Patch {
+        let (own, theirs) = (self.bounds(), piece.bounds().moved(origin));
+        let level = |area| Patch { area, moment: DVec2::ZERO };
+        let spans = theirs.min.cmple(own.min) & theirs.max.cmpge(own.max);
+        let water: SmallVec<[DVec2; 4]> = match (*self, piece) {
+            _ if shared(&own, &theirs) == 0.0 => return Patch::default(),
+            (Self::Box { .. }, Convex::Box { .. }) => return level(shared(&own, &theirs)),
+            (Self::Disc { radius }, Convex::Box { .. }) if spans.any() => {
+                let axis = usize::from(spans.x);
+                return level(cap(radius, theirs.min[axis]) - cap(radius, theirs.max[axis]));
+            }
+            (_, &Convex::Disc { centre, radius: other }) => {
+                return match *self {
+                    Self::Disc { radius } => level(lens(radius, other, (centre + origin).length())),
+                    Self::Box { .. } => ring_in_disc(&corners(own), centre + origin, other),
+                    Self::Outline(ring) => ring_in_disc(ring, centre + origin, other),
+                };
+            }
+            (_, Convex::Box { .. }) => corners(theirs).into(),
+            (_, Convex::Polygon(_)) if piece.is_segment() => return Patch::default(),
+            (_, Convex::Polygon(polygon)) => {
+                polygon.corners().iter().map(|&at| at + origin).collect()
+            }
+        };
+        match *self {
+            Self::Disc { radius } => ring_in_disc(&water, DVec2::ZERO, radius),
+            Self::Box { .. } => ring_in_convex(&corners(own), &water),
+            Self::Outline(ring) => ring_in_convex(ring, &water),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The kicks that fields give particles, before their move and after it.
+
+use crate::field::{
+    Encounter, Fields, Floater, Hull, Kick, Orbiter, PARTY, Swing, at_same_energy, distant_pull,
+};
+use crate::parallel::Workers;
+use crate::particle::Particle;
+use crate::scalar::Bounded;
+use crate::world::State;
+use glam::{DVec2, Vec2};
+
+/// Particles to a job.
+pub(super) const JOB: usize = 4096;
+/// An encounter is given up if something moves the particle off it by this share of its way.
+const KNOCKED_OFF: f64 = 0.1;
+/// The least grip that a floor is taken to have: about that of ice.
+const SLIPPERIEST: f64 = 0.1;
+
+impl State {
+    /// A particle as fields see it.
+    #[inline]
+    pub(super) fn orbiter(&self, particle: &Particle) -> Orbiter {
+        let def = particle.def();
+        Orbiter {
+            at: def.position.as_dvec2(),
+            velocity: def.velocity.as_dvec2(),
+            fall: self.setting.gravity * f64::from(def.gravity_scale),
+            radius: def.radius.into(),
+            mask: def.mask,
+            ..Orbiter::default()
+        }
+    }
+
+    pub(super) fn first_kicks(&mut self, workers: &Workers) {
+        let mut scratch = std::mem::take(&mut self.fields.scratch);
+        let (count, dt, fields) = (self.particles.ids().len(), self.setting.dt, &self.fields);
+        let (kicks, swings) = (&mut scratch.kicks, &mut scratch.swings);
+        kicks.clear();
+        kicks.reserve_exact(count);
+        kicks.resize(count, Kick::default());
+        swings.resize_with(count.div_ceil(JOB), Vec::new);
+        swings.iter_mut().for_each(Vec::clear);
+
+        let one_party = fields.mutual.is_some() && (2..=PARTY).contains(&count);
+        if let Some(gravity) = fields.mutual.as_ref().filter(|_| count > PARTY) {
+            let midway = |index: usize| {
+                let (id, it) = (self.particles.ids()[index], self.particles.at(index));
+                let at = it.position().as_dvec2() + it.velocity().as_dvec2() * (0.5 * dt);
+                (at, fields.mass_of(id, it.mass()))
+            };
+            scratch.solver.solve((gravity, dt), count, midway, workers, |index, pull| {
+                let half = pull * (0.5 * dt) as f32;
+                kicks[index] = Kick { before: half, after: half };
+            });
+        }
+        if acts_one_by_one(fields) {
+            let jobs = kicks.chunks_mut(JOB).zip(swings.iter_mut()).enumerate();
+            workers.run(jobs, |(job, (kicks, swings))| {
+                for (index, kick) in (job * JOB..).zip(kicks) {
+                    if self.add_own_kick(index, kick, !one_party) {
+                        self.swing(index, std::slice::from_mut(kick), swings);
+                    }
+                }
+            });
+        }
+        if one_party {
+            self.swing(0, kicks, &mut swings[0]);
+        }
+
+        let gravity = self.setting.gravity * dt;
+        self.particles.each_mut(workers, |index, mut particle| {
+            let (kick, it) = (kicks[index], particle.get());
+            if kick != Kick::default() && !(it.is_resting() && stays_put(&it, kick, gravity)) {
+                particle.set_velocity(it.velocity() + kick.before);
+            }
+        });
+        self.fields.scratch = scratch;
+    }
+
+    /// Adds all that acts on one particle to the kick from the others. Says whether it is too close
+    /// to an attractor for that one's pull to be among it.
+    #[inline]
+    fn add_own_kick(&self, index: usize, kick: &mut Kick, with_attractors: bool) -> bool {
+        let (fields, dt, particle) = (&self.fields, self.setting.dt, self.particles.at(index));
+        let (body, mass) = (self.orbiter(&particle), f64::from(particle.mass()));
+        let mut medium = fields.air_at(body.at + body.velocity * (0.5 * dt), body.mask, dt);
+        let attractors = if with_attractors { &fields.attractors[..] } else { &[] };
+        let pull = distant_pull(attractors, &body, dt);
+        medium.push += kick.total().as_dvec2() * self.setting.rate + pull.unwrap_or_default();
+        if let Some(force) = fields.particle_forces.get(self.particles.ids()[index]) {
+            medium.push += force.as_dvec2() / mass;
+        }
+        let Orbiter { at, velocity, fall, radius, mask, .. } = body;
+        let floated = (!fields.waters.is_empty()).then(|| {
+            let hull = Hull::Disc { radius };
+            let floater =
+                Floater { hull, at, velocity, fall, density: mass / hull.area(), mask, lead: 0.5 };
+            floater.float(&fields.waters, &self.terrain, medium, dt)
+        });
+        *kick = floated.flatten().map_or_else(|| medium.kick(velocity, fall, dt), |it| it.kick);
+        pull.is_none()
+    }
+
+    /// Works out an encounter among the particles from `first` on that have these kicks.
+    #[inline(never)]
+    fn swing(&self, first: usize, kicks: &mut [Kick], swings: &mut Vec<Swing>) {
+        let (fields, dt) = (&self.fields, self.setting.dt);
+        let gravity = fields.mutual.filter(|_| kicks.len() > 1);
+        let start = |(index, kick): (usize, &Kick)| {
+            let particle = self.particles.at(index);
+            let mass = fields.mass_of(self.particles.ids()[index], particle.mass());
+            let strength = gravity.map_or(0.0, |it| f64::from(it.strength) * f64::from(mass));
+            let tick_length = libm::cbrt(strength.abs() * dt * dt).at_least(1e-12);
+            let body = self.orbiter(&particle);
+            Orbiter {
+                velocity: body.velocity + kick.before.as_dvec2(),
+                strength,
+                tick_length,
+                ..body
+            }
+        };
+        let starts: smallvec::SmallVec<[Orbiter; PARTY]> =
+            (first..).zip(&*kicks).map(start).collect();
+        let mut party = starts.clone();
+        let softening = f64::from(gravity.and_then(|it| it.softening).unwrap_or(0.0));
+        let (attractors, softening_squared) = (&fields.attractors, softening * softening);
+        let mut encounter = Encounter { party: &mut party, attractors, softening_squared };
+        let tame: smallvec::SmallVec<[DVec2; PARTY]> =
+            (0..kicks.len()).map(|it| encounter.tame_pull(it)).collect();
+        encounter.run(dt);
+        for (member, kick) in kicks.iter_mut().enumerate() {
+            let (start, end) = (&starts[member], party[member]);
+            let fallback = kick.after + (tame[member] * (0.5 * dt)).as_vec2();
+            let mean = (end.at - start.at) / dt - start.velocity;
+            let own = Kick::giving(mean, end.velocity - start.velocity, start.fall * dt);
+            *kick = Kick { before: kick.before + own.before, after: kick.after + own.after };
+            swings.push(Swing { index: first + member, end, fallback });
+        }
+    }
+
+    pub(super) fn second_kicks(&mut self, workers: &Workers) {
+        let Fields { scratch, attractors, .. } = &mut self.fields;
+        let (particles, kicks) = (&mut self.particles, &mut scratch.kicks);
+        for swings in &mut scratch.swings {
+            swings.retain(|&Swing { index, end, fallback }| {
+                let it = particles.at(index);
+                let (from, at) = (it.previous().as_dvec2(), it.position().as_dvec2());
+                let rounding = crate::geometry::rounding_at(at.abs().max_element());
+                let kept =
+                    at.distance(end.at) <= KNOCKED_OFF * from.distance(end.at) + 2.0 * rounding;
+                // Near a centre, even the rounding of a place is worth much energy.
+                let amends = at_same_energy(attractors, &end, at) - end.velocity;
+                kicks[index].after =
+                    if kept { kicks[index].after + amends.as_vec2() } else { fallback };
+                kept
+            });
+        }
+        particles.each_mut(workers, |index, mut particle| {
+            let (kick, it) =
+                (kicks.get(index).map_or(Vec2::ZERO, |kick| kick.after), particle.get());
+            if kick != Vec2::ZERO && !it.is_resting() {
+                particle.set_velocity(it.velocity() + kick);
+            }
+        });
+    }
+}
+
+fn acts_one_by_one(fields: &Fields) -> bool {
+    !(fields.attractors.is_empty()
+        && fields.regions.is_empty()
+        && fields.waters.is_empty()
+        && fields.particle_forces.is_empty())
+}
+
+/// Whether a particle at rest is still pressed down, and too little aside to slide on any floor.
+fn stays_put(particle: &Particle, kick: Kick, fallen: DVec2) -> bool {
+    let def = particle.def();
+    let fallen = fallen * f64::from(def.gravity_scale);
+    let net = fallen + kick.total().as_dvec2();
+    let grip = (SLIPPERIEST * f64::from(def.friction)).at_least(1e-5);
+    net.perp_dot(fallen).abs() < grip * net.dot(fallen)
+}
