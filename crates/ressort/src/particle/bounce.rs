@@ -70,8 +70,17 @@ impl Flyer<'_> {
         }
     }
 
+    /// Follows a tick's flight, and then gives way to the solids that move.
+    pub fn fly(&mut self, leg: Leg) {
+        self.follow(leg);
+        let (terrain, probe) = (self.stage.terrain, self.probe);
+        if terrain.solids.has_movers() {
+            self.at = terrain.give_way(&probe, self.start, self.at, self).at;
+        }
+    }
+
     /// Follows a tick's flight among the terrain that is still.
-    pub fn follow(&mut self, mut leg: Leg) {
+    fn follow(&mut self, mut leg: Leg) {
         let terrain = self.stage.terrain;
         let mut swept = terrain.sweep(&self.probe, self.at, leg.delta);
         if swept.overlapped {

@@ -63,14 +63,18 @@ impl ParticleDef {
     }
 
     pub(super) fn validate(&self) -> Result<()> {
-        CHECK.vector("position", self.position)?;
-        CHECK.vector("velocity", self.velocity)?;
-        CHECK.positive("radius", self.radius)?;
-        CHECK.positive("mass", self.mass)?;
-        CHECK.within("bounce", self.bounce, 0.0, 1.0)?;
-        CHECK.not_negative("friction", self.friction)?;
-        CHECK.not_negative("drag", self.drag)?;
-        CHECK.within("gravity_scale", self.gravity_scale, -1e6, 1e6)
+        self.validate_as(CHECK)
+    }
+
+    pub(super) fn validate_as(&self, check: Check) -> Result<()> {
+        check.vector("position", self.position)?;
+        check.vector("velocity", self.velocity)?;
+        check.positive("radius", self.radius)?;
+        check.positive("mass", self.mass)?;
+        check.within("bounce", self.bounce, 0.0, 1.0)?;
+        check.not_negative("friction", self.friction)?;
+        check.not_negative("drag", self.drag)?;
+        check.within("gravity_scale", self.gravity_scale, -1e6, 1e6)
     }
 }
 
@@ -103,6 +107,7 @@ impl From<&ParticleDef> for Material {
             color,
             ..
         } = *def;
+        let gravity_scale = gravity_scale + 0.0;
         Self { mass, bounce, friction, drag, gravity_scale, solid, mask, report_impacts, color }
     }
 }

@@ -10,9 +10,12 @@ pub(super) const LANES: usize = 16;
 /// Drag would take a speed down into denormal numbers, which some processors are slow on.
 const LEAST_SPEED: f32 = 1e-20;
 
+/// The pull of a particle at rest: a zero that no gravity scale is stored as.
+pub(super) const RESTING: f32 = -0.0;
+
 /// The exact solution over some time: `v' = keep·v + reach·g` and `x' = x + reach·v + fall·g`.
 #[derive(Clone, Copy)]
-pub(super) struct Arc {
+pub(crate) struct Arc {
     pub keep: f64,
     pub reach: f64,
     pub fall: f64,

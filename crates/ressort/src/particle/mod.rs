@@ -1,21 +1,36 @@
-//! Free particles, stored as arrays.
+//! Particles, stored as arrays, with the links and soft bodies that join them.
 
 mod bounce;
 mod bulk;
 mod def;
+mod energy;
 mod flight;
+mod link;
+mod picture;
+mod soft;
+mod solver;
 mod step;
 
 pub use def::ParticleDef;
+pub use energy::Energy;
+#[allow(unused_imports)]
+pub(crate) use flight::Arc as FlightArc;
+pub use link::{Anchor, Link, LinkDef, LinkKind, MAX_LINKS};
+pub(crate) use link::{CHECK as LINK, check_surface};
+pub use soft::{
+    BlobController, BlobDef, BlobInput, ClothDef, LatticeDef, MAX_SOFT_POINTS, Matter, RopeDef,
+    ShapedDef, SoftBody, SoftKind,
+};
+pub(crate) use soft::{Blueprint, chord};
+pub(crate) use solver::{Shove, Visitor};
 
-use crate::draw::{Color, DrawLayer};
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
-use crate::handle::{Handles, Maker, ParticleId};
+use crate::handle::{Handles, Id, Maker, ParticleId};
 use crate::setting::Setting;
 use crate::terrain::Probe;
 use def::{CHECK, Material};
-use flight::{Block, LANES};
+use flight::{Block, LANES, RESTING};
 use glam::{DVec2, Vec2};
 use serde::Serialize;
 use std::sync::Arc;
@@ -28,6 +43,12 @@ pub(crate) struct Particles {
     handles: Handles<ParticleId>,
     blocks: Vec<Block>,
     materials: Arc<Vec<Material>>,
+    /// How many are solid.
+    solids: usize,
+    links: link::Links,
+    softs: soft::Softs,
+    memory: solver::Memory,
+    scratch: solver::Scratch,
 }
 
 /// A view of a particle.
@@ -70,7 +91,7 @@ impl Particle<'_> {
 
     /// Whether it lies still on something. It wakes when that changes, or when it is pushed.
     pub fn is_resting(&self) -> bool {
-        self.block.pull[self.lane] != self.material.gravity_scale
+        self.block.pull[self.lane].to_bits() == RESTING.to_bits()
     }
 
     /// A definition that gives this particle as it is now.
@@ -127,7 +148,8 @@ impl Serialize for Particles {
                 )
             }
         }
-        (&self.handles, &self.materials, Motions(self)).serialize(serializer)
+        (&self.handles, &self.materials, Motions(self), &self.links, &self.softs, &self.memory)
+            .serialize(serializer)
     }
 }
 
@@ -145,6 +167,7 @@ impl Particles {
         defs.iter().try_for_each(ParticleDef::validate)?;
         self.blocks.resize((first + defs.len()).div_ceil(LANES), Block::default());
         Arc::make_mut(&mut self.materials).extend(defs.iter().map(Material::from));
+        self.solids += defs.iter().filter(|def| def.solid).count();
         for (index, def) in (first..).zip(&defs) {
             self.handles.insert(maker);
             self.write(index, def, setting);
@@ -154,6 +177,9 @@ impl Particles {
 
     pub fn redefine(&mut self, index: usize, def: &ParticleDef, setting: &Setting) -> Result<()> {
         def.validate()?;
+        self.vacate(index);
+        self.solids =
+            self.solids + usize::from(def.solid) - usize::from(self.materials[index].solid);
         Arc::make_mut(&mut self.materials)[index] = def.into();
         self.write(index, def, setting);
         Ok(())
@@ -174,6 +200,27 @@ impl Particles {
         (block.pull[lane], block.room[lane]) = (self.materials[index].gravity_scale, -1.0);
     }
 
+    fn wake(&mut self, index: usize) {
+        self.blocks[index / LANES].pull[index % LANES] = self.materials[index].gravity_scale;
+    }
+
+    fn lay_to_rest(&mut self, index: usize) {
+        let (block, lane) = (&mut self.blocks[index / LANES], index % LANES);
+        block.set_motion(lane, block.position(lane), Vec2::ZERO);
+        (block.pull[lane], block.room[lane]) = (RESTING, 0.0);
+    }
+
+    /// The particle is about to leave its place, and whatever sleeps on it must wake.
+    fn vacate(&mut self, index: usize) {
+        let particle = self.at(index);
+        if particle.material.solid {
+            let reach = DVec2::splat(1.5 * f64::from(particle.radius()));
+            let place = Bounds::around(particle.position().as_dvec2(), reach);
+            self.memory.disturbed = self.memory.disturbed.union(&place);
+        }
+        self.memory.forget(self.ids()[index].slot());
+    }
+
     pub fn set_velocity(&mut self, index: usize, velocity: Vec2) -> Result<()> {
         CHECK.vector("velocity", velocity)?;
         self.launch(index, self.at(index).position(), velocity);
@@ -181,13 +228,17 @@ impl Particles {
     }
 
     pub fn teleport(&mut self, index: usize, position: Vec2) {
+        self.vacate(index);
         self.blocks[index / LANES].set_previous(index % LANES, position);
         self.launch(index, position, self.at(index).velocity());
     }
 
     pub fn remove(&mut self, id: ParticleId) -> Result<()> {
+        self.vacate(self.index_of(id)?);
+        self.untie(id.slot());
+        self.leave_body(id.slot());
         let index = self.handles.remove(id)?;
-        Arc::make_mut(&mut self.materials).swap_remove(index);
+        self.solids -= usize::from(Arc::make_mut(&mut self.materials).swap_remove(index).solid);
         let last = self.materials.len();
         let from = self.blocks[last / LANES];
         self.blocks[index / LANES].copy_lane(index % LANES, from, last % LANES);
@@ -219,17 +270,31 @@ impl Particles {
         (0..self.materials.len()).map(|index| self.at(index))
     }
 
-    pub fn draw(&self, layer: &mut DrawLayer, view: &Bounds, blend: f32) {
-        let (min, max) = (view.min.as_vec2(), view.max.as_vec2());
-        let discs = self.all().map(|particle| {
-            (
-                particle.blended_position(blend),
-                particle.radius(),
-                particle.material.color.unwrap_or(Color::PARTICLE),
-            )
+    /// Lets what has come to rest sleep, or not.
+    pub fn set_sleeping(&mut self, allowed: bool) {
+        self.memory.sleepless = !allowed;
+        self.memory.disturbed = Bounds::EVERYWHERE;
+    }
+
+    fn update_plan(&mut self) {
+        let Self { links, blocks, handles, .. } = self;
+        links.update_plan(|slot| {
+            let index = handles.index_of_slot(slot);
+            blocks[index / LANES].position(index % LANES)
         });
-        layer.discs.extend(discs.filter(|&(at, radius, _)| {
-            ((at + radius).cmpge(min) & (at - radius).cmple(max)).all()
-        }));
+    }
+
+    /// Whether the particle at this index has a link.
+    #[allow(dead_code)]
+    #[inline]
+    pub fn is_linked(&self, index: usize) -> bool {
+        self.links.graph.tie(self.ids()[index].slot()).degree > 0
+    }
+
+    /// The links of the particle at this index.
+    #[allow(dead_code)]
+    pub fn links_of(&self, index: usize) -> impl Iterator<Item = Link<'_>> {
+        let ids = self.links.handles.ids();
+        self.links.around(self.ids()[index].slot()).filter_map(|at| self.link(ids[at]).ok())
     }
 }

@@ -1,9 +1,9 @@
 //! The particles' phase of a step, over the whole store.
 
-use super::Particles;
 use super::bounce::{Flyer, Leg, disc, probe};
 use super::def::Material;
-use super::flight::{Block, LANES, Unsettled};
+use super::flight::{Block, LANES, RESTING, Unsettled};
+use super::{Particles, Shove, Visitor};
 use crate::geometry::{Bounds, rounding_at};
 use crate::handle::ParticleId;
 use crate::parallel::Workers;
@@ -18,16 +18,55 @@ const JOB: usize = 4096;
 const LOOK_AHEAD: f64 = 6.0;
 
 impl Particles {
-    pub fn step(&mut self, stage: Stage, workers: &Workers, reports: &mut Reports) {
+    /// Gives what was done to the visitors.
+    pub fn step(
+        &mut self,
+        stage: Stage,
+        visitors: impl ExactSizeIterator<Item = Visitor>,
+        workers: &Workers,
+        reports: &mut Reports,
+    ) -> &[Shove] {
+        let company = self.solids > 0 && self.solids + visitors.len() > 1;
+        if !company && self.links.all().is_empty() {
+            self.memory.forget_all();
+            self.wake_disturbed();
+            self.fly(stage, &[], workers, reports);
+            return &[];
+        }
+        let mut solver = self.scratch.0.take().unwrap_or_default();
+        let solved = solver.solve(self, stage, visitors, workers, &mut reports.all);
+        self.memory.disturbed = Bounds::EMPTY;
+        solver.woken().for_each(|index| self.wake(index));
+        self.fly(stage, &solver.held, workers, reports);
+        if solved {
+            solver.finish(self, stage, &mut reports.all);
+        }
+        &self.scratch.0.insert(solver).shoves
+    }
+
+    /// The last solid particle may have been asleep on the last but one.
+    fn wake_disturbed(&mut self) {
+        let disturbed = std::mem::replace(&mut self.memory.disturbed, Bounds::EMPTY);
+        if disturbed != Bounds::EMPTY
+            && self.solids > 0
+            && let Some(index) = self.materials.iter().position(|material| material.solid)
+        {
+            self.wake(index);
+        }
+    }
+
+    /// `held` has the lanes of each block that the solver moves.
+    fn fly(&mut self, stage: Stage, held: &[u16], workers: &Workers, reports: &mut Reports) {
         let unsettled = stage.terrain.changed.union(&stage.terrain.solids.mover_bounds());
         let margin =
             if unsettled == Bounds::EMPTY { 0.0 } else { 8.0 * rounding_at(unsettled.magnitude()) };
         let Bounds { min, max } = unsettled.grown(margin);
         let unsettled = Unsettled { min: min.as_vec2(), max: max.as_vec2() };
         let cold = self.materials.chunks(JOB).zip(self.handles.ids().chunks(JOB));
-        let jobs = self.blocks.chunks_mut(JOB / LANES).zip(cold);
-        reports.run(workers, jobs, |(blocks, (materials, ids)), report| {
-            dispatch!(workers.simd, simd => fly(simd, blocks, (materials, ids), unsettled, stage, report));
+        let jobs = self.blocks.chunks_mut(JOB / LANES).zip(cold).enumerate();
+        reports.run(workers, jobs, |(job, (blocks, (materials, ids))), report| {
+            let held = held.get(job * JOB / LANES..).unwrap_or_default();
+            dispatch!(workers.simd, simd => fly(simd, blocks, (materials, ids, held), unsettled, stage, report));
         });
     }
 }
@@ -36,7 +75,7 @@ impl Particles {
 fn fly<S: Simd>(
     simd: S,
     blocks: &mut [Block],
-    (materials, ids): (&[Material], &[ParticleId]),
+    (materials, ids, held): (&[Material], &[ParticleId], &[u16]),
     unsettled: Unsettled,
     stage: Stage,
     report: &mut Report,
@@ -44,6 +83,7 @@ fn fly<S: Simd>(
     let gravity = stage.setting.gravity.as_vec2();
     for (first, block) in (0..).step_by(LANES).zip(blocks) {
         let mut doubtful = block.fly(simd, gravity, unsettled);
+        doubtful.lanes &= !u32::from(held.get(first / LANES).copied().unwrap_or(0));
         while doubtful.lanes != 0 {
             let lane = doubtful.lanes.trailing_zeros() as usize;
             doubtful.lanes &= doubtful.lanes - 1;
@@ -72,7 +112,7 @@ fn look_closer(
     let probe = probe(&shape, from, material.mask, stage.setting.up);
     let own = shape.bounds().grown(probe.slop);
     let path = own.moved(from).swept(to - from);
-    let was_resting = block.pull[lane] != material.gravity_scale;
+    let was_resting = block.pull[lane].to_bits() == RESTING.to_bits();
     if was_resting {
         if !(terrain.changed.meets(&path) || terrain.solids.any_moved_near(&path)) {
             return;
@@ -99,7 +139,7 @@ fn look_closer(
         velocity,
         resting: false,
     };
-    flyer.follow(match was_resting {
+    flyer.fly(match was_resting {
         true => flyer.flight(stage.setting.dt),
         false => Leg {
             delta: to - from,
@@ -107,11 +147,7 @@ fn look_closer(
             last_velocity: block.velocity(lane).as_dvec2(),
         },
     });
-    if terrain.solids.has_movers() {
-        let end = flyer.at;
-        flyer.at = terrain.give_way(&probe, from, end, &mut flyer).at;
-    }
     block.set_motion(lane, flyer.at.as_vec2(), flyer.velocity.as_vec2());
-    block.pull[lane] = if flyer.resting { 0.0 } else { material.gravity_scale };
+    block.pull[lane] = if flyer.resting { RESTING } else { material.gravity_scale };
     block.room[lane] = if flyer.resting { 0.0 } else { -1.0 };
 }

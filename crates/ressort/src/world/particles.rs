@@ -3,9 +3,10 @@
 use super::{State, World};
 use crate::draw::DrawList;
 use crate::error::{Check, Result};
+use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::handle::{Id, ParticleId};
-use crate::particle::{Particle, ParticleDef};
+use crate::particle::{Anchor, Energy, Particle, ParticleDef, Shove, Visitor};
 use crate::terrain::Stage;
 use glam::Vec2;
 
@@ -53,13 +54,70 @@ impl World {
         self.set_velocity(id, particle.velocity() + impulse / particle.mass())
     }
 
-    pub(super) fn draw_particles(&self, list: &mut DrawList, view: &Bounds, blend: f32) {
-        self.state.particles.draw(&mut list.particles, view, blend);
+    /// Removes many particles: all of them, or none if a handle is refused.
+    pub fn remove_particles(&mut self, ids: impl AsRef<[ParticleId]>) -> Result<()> {
+        let ids = ids.as_ref();
+        ids.iter().try_for_each(|&id| self.particle_index(id).map(drop))?;
+        // A handle may be listed twice.
+        ids.iter().for_each(|&id| drop(self.remove_body(id.into())));
+        Ok(())
     }
 
-    /// The particles' phase of a tick.
+    /// Whether piles and soft bodies that have come to rest may sleep. They may by default.
+    pub fn set_sleeping(&mut self, allowed: bool) {
+        self.state.particles.set_sleeping(allowed);
+    }
+
+    /// The energy and momentum of all particles, links and soft bodies.
+    pub fn energy(&self) -> Energy {
+        self.energy_at(0..self.particles().len())
+    }
+
+    /// The energy and momentum of these particles, such as those of one soft body. A spring counts
+    /// with the particle at its first end.
+    pub fn energy_of(&self, ids: impl IntoIterator<Item = ParticleId>) -> Result<Energy> {
+        let mut refusal = Ok(());
+        let index = |id| self.particle_index(id).map_err(|error| refusal = Err(error)).ok();
+        let energy = self.energy_at(ids.into_iter().map_while(index));
+        refusal.map(|()| energy)
+    }
+
+    fn energy_at(&self, indices: impl Iterator<Item = usize>) -> Energy {
+        let State { particles, setting, .. } = &self.state;
+        particles.energy(indices, setting.gravity, |anchor| self.anchor_position(anchor).ok())
+    }
+
+    pub(super) fn draw_particles(&self, list: &mut DrawList, view: &Bounds, blend: f32) {
+        self.state.particles.draw(&mut list.particles, view, blend, |anchor| match anchor {
+            Anchor::Solid(id, offset) => {
+                Some(self.solid(id).ok()?.blended_position(blend) + offset)
+            }
+            Anchor::Character(id, offset) => {
+                Some(self.character(id).ok()?.blended_position(blend) + offset)
+            }
+            _ => self.anchor_position(anchor).ok(),
+        });
+    }
+
+    /// The particles' phase of a tick, and what it does to characters.
     pub(super) fn move_particles(&mut self) {
-        let State { terrain, setting, particles, .. } = &mut self.state;
-        particles.step(Stage { terrain, setting }, &self.workers, &mut self.reports);
+        let State { terrain, setting, particles, characters, .. } = &mut self.state;
+        let stage = Stage { terrain, setting };
+        let visitors = characters.ids().iter().zip(characters.all()).map(|(&id, character)| {
+            let it = character.presence(setting.dt);
+            let (from, to, mass, layers, mask) = (it.from, it.to, it.mass, it.layers, it.mask);
+            Visitor { id, shape: it.shape.clone(), from, to, mass, layers, mask, stands: it.stands }
+        });
+        for shove in particles.step(stage, visitors, &self.workers, &mut self.reports) {
+            let Shove { index, shift, velocity, change, floor, lands } = *shove;
+            let report = &mut self.reports.all;
+            let aloft =
+                characters.give_way_to_soft(index, shift, (velocity, change), floor, stage, report);
+            if let Some(hit) = floor.filter(|_| lands && aloft) {
+                let (character, speed) =
+                    (characters.ids()[index], (change - velocity).dot(hit.normal));
+                report.events.push(Event::Landed { character, hit, speed });
+            }
+        }
     }
 }

@@ -1,0 +1,382 @@
+//! The store of soft bodies: named sets of particles and links, some with an outline.
+
+mod build;
+mod def;
+mod outline;
+
+pub use build::MAX_SOFT_POINTS;
+pub(crate) use build::{Blueprint, chord};
+pub use def::*;
+pub(super) use outline::surrounds;
+
+use super::link::{Anchor, Entry, LinkDef, LinkKind, NONE, Style, check_force};
+use super::{Particle, Particles};
+use crate::draw::Color;
+use crate::error::{Check, Result};
+use crate::handle::{Handles, Id, LinkId, Maker, ParticleId, SoftId};
+use crate::setting::Setting;
+use build::End;
+use glam::{DVec2, Vec2};
+use serde::Serialize;
+use std::sync::Arc;
+
+const CHECK: Check = Check(SoftId::NAME);
+/// What jumping and going limp multiply a driven body's stiffness by.
+const TENSED: f32 = 5.0;
+const LIMP: f32 = 0.02;
+
+/// Which builder made a soft body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum SoftKind {
+    Rope,
+    Bridge,
+    Cloth,
+    Lattice,
+    Blob,
+    Shaped,
+}
+
+impl SoftKind {
+    pub(crate) fn check(self) -> Check {
+        Check(["rope", "bridge", "cloth", "lattice", "blob", "shaped body"][self as usize])
+    }
+}
+
+/// What does not change in a body.
+#[derive(Debug, Serialize)]
+pub(super) struct Form {
+    pub kind: SoftKind,
+    /// Some may have been removed, once the body is torn.
+    pub particles: Vec<ParticleId>,
+    pub links: Vec<LinkId>,
+    /// Where each particle belongs, from any origin.
+    pub places: Vec<Vec2>,
+    /// This many of the first particles and links go round the body.
+    pub outline: usize,
+    pub area: f32,
+    /// The corners of a lattice's squares.
+    pub cells: Vec<[u32; 4]>,
+    pub settling: f32,
+    #[serde(skip)]
+    pub color: Option<Color>,
+}
+
+impl Form {
+    fn new(kind: SoftKind) -> Self {
+        let (particles, links, places, outline, area, cells, settling, color) = Default::default();
+        Self { kind, particles, links, places, outline, area, cells, settling, color }
+    }
+
+    fn link_stiffness(&self, stiffness: Option<f32>) -> Option<f32> {
+        // A skin of more links needs each to be stiffer, to feel the same.
+        let of_skin = 0.12 * (self.outline * self.outline) as f32;
+        match self.kind {
+            SoftKind::Blob | SoftKind::Shaped => Some(stiffness.unwrap_or(0.0) * of_skin),
+            _ => stiffness,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Soft {
+    pub form: Arc<Form>,
+    stiffness: Option<f32>,
+    /// It has lost a link or a particle, and has no inside any more.
+    pub torn: bool,
+    pub driver: Option<Driver>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct Driver {
+    pub controller: BlobController,
+    pub input: BlobInput,
+    /// Seconds for which a press of jump still counts.
+    pub jump_wanted: f32,
+    /// The way out of what it last touched, and the seconds for which that still counts.
+    pub footing: (Vec2, f32),
+}
+
+impl Soft {
+    #[inline]
+    pub fn is_closed(&self) -> bool {
+        self.form.outline > 0 && !self.torn
+    }
+
+    #[inline]
+    pub fn input(&self) -> BlobInput {
+        self.driver.map_or(BlobInput::default(), |driver| driver.input)
+    }
+
+    /// Its stiffness, as its driver has changed it.
+    pub fn stiffness(&self) -> Option<f32> {
+        let BlobInput { jump, limp, .. } = self.input();
+        let slack = if limp { LIMP } else { 1.0 };
+        self.stiffness.map(|stiffness| stiffness * if jump { TENSED } else { slack })
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Softs {
+    pub handles: Handles<SoftId>,
+    pub all: Vec<Soft>,
+}
+
+/// A view of a soft body.
+#[derive(Clone, Copy, Debug)]
+pub struct SoftBody<'a> {
+    store: &'a Particles,
+    soft: &'a Soft,
+}
+
+impl<'a> SoftBody<'a> {
+    /// Which builder made it.
+    pub fn kind(&self) -> SoftKind {
+        self.soft.form.kind
+    }
+
+    /// Its particles: a rope's from end to end, a cloth's row by row from the top, and any other's
+    /// with the outline first.
+    pub fn particles(&self) -> impl Iterator<Item = ParticleId> + Clone + use<'a> {
+        let store = self.store;
+        self.soft.form.particles.iter().copied().filter(move |&id| store.index_of(id).is_ok())
+    }
+
+    /// Its links, with a rope's or an outline's first and in order.
+    pub fn links(&self) -> impl Iterator<Item = LinkId> + use<'a> {
+        let store = self.store;
+        self.soft.form.links.iter().copied().filter(move |&id| store.link(id).is_ok())
+    }
+
+    /// The particles that go round it, turning from +x toward +y. A rope, a cloth and a torn body
+    /// have none.
+    pub fn outline_particles(&self) -> &'a [ParticleId] {
+        &self.soft.form.particles[..if self.soft.torn { 0 } else { self.soft.form.outline }]
+    }
+
+    /// Its surface: the [outline](Self::outline_particles), moved out by its particles' radius.
+    pub fn outline(&self) -> impl ExactSizeIterator<Item = Vec2> + use<'a> {
+        self.blended_outline(1.0)
+    }
+
+    /// Where to draw its surface, given [`World::blend`](crate::World::blend).
+    pub fn blended_outline(&self, blend: f32) -> impl ExactSizeIterator<Item = Vec2> + use<'a> {
+        let (ids, store) = (self.outline_particles(), self.store);
+        let particle = move |at: usize| store.at_slot(ids[at % ids.len()].slot());
+        (0..ids.len()).map(move |at| {
+            let corners = [at + ids.len() - 1, at, at + 1].map(particle);
+            outline::offset_corner(
+                corners.map(|it| it.blended_position(blend)),
+                corners[1].radius(),
+            )
+        })
+    }
+
+    /// The area within its surface.
+    pub fn area(&self) -> f32 {
+        outline::signed_area(self.outline())
+    }
+
+    /// Whether a point is within its surface.
+    pub fn contains(&self, point: impl Into<Vec2>) -> bool {
+        let point = point.into();
+        let corners = || self.outline().map(|corner| corner - point);
+        corners().last().is_some_and(|last| surrounds(last, corners()))
+    }
+
+    /// Whether it has lost a link or a particle.
+    pub fn is_torn(&self) -> bool {
+        self.soft.torn
+    }
+
+    /// Its stiffness, in the sense of its definition. A rigid one has none.
+    pub fn stiffness(&self) -> Option<f32> {
+        self.soft.stiffness
+    }
+
+    /// The mass of all its particles.
+    pub fn mass(&self) -> f32 {
+        self.views().map(|it| it.mass()).sum()
+    }
+
+    /// Its centre of mass.
+    pub fn position(&self) -> Vec2 {
+        self.mean(Particle::position)
+    }
+
+    /// The velocity of its centre of mass.
+    pub fn velocity(&self) -> Vec2 {
+        self.mean(Particle::velocity)
+    }
+
+    /// Whether it sleeps.
+    pub fn is_resting(&self) -> bool {
+        self.views().all(|it| it.is_resting())
+    }
+
+    /// What it would take to draw a whole blob or jelly from its shape to where it is.
+    pub(super) fn shape_energy(&self) -> f64 {
+        let places = &self.soft.form.places;
+        let stiffness = self.soft.stiffness().filter(|_| self.kind() != SoftKind::Lattice);
+        let middle = places.iter().map(|it| it.as_dvec2()).sum::<DVec2>() / places.len() as f64;
+        let (centre, mut fit, mut spread) = (self.position().as_dvec2(), DVec2::ZERO, 0.0);
+        for (particle, place) in self.views().zip(places) {
+            let (at, place) = (particle.position().as_dvec2() - centre, place.as_dvec2() - middle);
+            fit += DVec2::new(place.dot(at), place.perp_dot(at));
+            spread += at.length_squared() + place.length_squared();
+        }
+        f64::from(stiffness.unwrap_or(0.0)) * (0.5 * spread - fit.length())
+    }
+
+    fn views(&self) -> impl Iterator<Item = Particle<'a>> {
+        self.particles().map(|id| self.store.at_slot(id.slot()))
+    }
+
+    fn mean(&self, of: impl Fn(&Particle<'a>) -> Vec2) -> Vec2 {
+        let (sum, mass) = self.views().fold((DVec2::ZERO, 0.0), |(sum, mass), it| {
+            (sum + of(&it).as_dvec2() * f64::from(it.mass()), mass + f64::from(it.mass()))
+        });
+        if mass > 0.0 { (sum / mass).as_vec2() } else { Vec2::ZERO }
+    }
+}
+
+impl Particles {
+    #[inline]
+    pub(super) fn at_slot(&self, slot: u32) -> Particle<'_> {
+        self.at(self.handles.index_of_slot(slot))
+    }
+
+    pub fn soft_body(&self, id: SoftId) -> Result<SoftBody<'_>> {
+        Ok(SoftBody { store: self, soft: &self.softs.all[self.softs.handles.index(id)?] })
+    }
+
+    pub fn soft_bodies(&self) -> impl ExactSizeIterator<Item = (SoftId, SoftBody<'_>)> {
+        let views = self.softs.all.iter().map(|soft| SoftBody { store: self, soft });
+        self.softs.handles.ids().iter().copied().zip(views)
+    }
+
+    /// The soft body that the particle at this index is part of.
+    #[inline]
+    pub fn soft_of(&self, index: usize) -> Option<SoftId> {
+        let (body, handles) =
+            (self.links.graph.tie(self.ids()[index].slot()).body, &self.softs.handles);
+        (body != NONE).then(|| handles.ids()[handles.index_of_slot(body)])
+    }
+
+    pub fn add_soft(&mut self, plan: Blueprint, setting: &Setting, maker: Maker) -> Result<SoftId> {
+        let Blueprint { mut form, stiffness, particles, links } = plan;
+        self.check_room_for_links(links.len())?;
+        form.particles = self.add(particles.into_iter(), setting, maker)?.to_vec();
+        let (id, graph) = (self.softs.handles.insert(maker), Arc::make_mut(&mut self.links.graph));
+        for (rank, particle) in (0..).zip(&form.particles) {
+            let tie = graph.tie_mut(particle.slot());
+            (tie.body, tie.rank) = (id.slot(), rank);
+        }
+        let anchor = |end| match end {
+            End::Own(rank) => Anchor::Particle(form.particles[rank]),
+            End::Outside(anchor) => anchor,
+        };
+        let links = links.into_iter().filter_map(|(a, b, def)| {
+            let (a, b) = (anchor(a), anchor(b));
+            let ends = a.particle().map(|a| (a, b)).or(b.particle().map(|b| (b, a)))?;
+            Some(self.tie(ends, 0.0, def, Some(id), maker))
+        });
+        form.links = links.collect();
+        self.softs.all.push(Soft { form: form.into(), stiffness, torn: false, driver: None });
+        Ok(id)
+    }
+
+    /// Forgets a body whose particles are gone.
+    pub fn remove_soft(&mut self, id: SoftId) -> Result<()> {
+        self.softs.all.swap_remove(self.softs.handles.remove(id)?);
+        Ok(())
+    }
+
+    /// Takes a particle that is about to be removed out of its body.
+    pub(super) fn leave_body(&mut self, particle: u32) {
+        if self.links.graph.tie(particle).body != NONE {
+            Arc::make_mut(&mut self.links.graph).tie_mut(particle).body = NONE;
+        }
+    }
+
+    /// A link is gone: its body has no inside now, and no strut may bridge the gap in a rope.
+    pub(super) fn tear(&mut self, Entry { ends, style, .. }: &Entry) {
+        let Some(index) = style.body.and_then(|id| self.softs.handles.index(id).ok()) else {
+            return;
+        };
+        if style.anchor.is_some() || style.def.kind == LinkKind::Strut {
+            return;
+        }
+        self.softs.all[index].torn = true;
+        let (links, rank) = (&self.links, |slot| self.links.graph.tie(slot).rank);
+        let struts = [[ends[0], ends[1]], [ends[1], ends[0]]].map(|[from, over]| {
+            let spans = |&at: &usize| {
+                let link = &links.all()[at];
+                (link.style.def.kind, link.style.body) == (LinkKind::Strut, style.body)
+                    && rank(from) + rank(link.other(from)) == 2 * rank(over)
+            };
+            links.around(from).find(spans).map(|at| links.handles.ids()[at])
+        });
+        struts.into_iter().flatten().for_each(|id| drop(self.remove_link(id)));
+    }
+
+    pub fn set_stiffness(&mut self, id: SoftId, stiffness: f32) -> Result<()> {
+        let index = self.softs.handles.index(id)?;
+        check_force(CHECK, "stiffness", Some(stiffness))?;
+        self.change_soft(index, |soft| soft.stiffness = Some(stiffness));
+        Ok(())
+    }
+
+    pub fn set_blob_controller(&mut self, id: SoftId, controller: BlobController) -> Result<()> {
+        CHECK.not_negative("roll_speed", controller.roll_speed.unwrap_or(0.0))?;
+        CHECK.not_negative("jump_height", controller.jump_height.unwrap_or(0.0))?;
+        self.change_driver(id, |driver| driver.controller = controller)
+    }
+
+    pub fn set_blob_input(&mut self, id: SoftId, input: BlobInput) -> Result<()> {
+        /// A press this long before the body lands still makes it jump.
+        const BUFFER: f32 = 0.12;
+        CHECK.number("input", input.x)?;
+        self.change_driver(id, |driver| {
+            if input.jump && !driver.input.jump {
+                driver.jump_wanted = BUFFER;
+            }
+            driver.input = BlobInput { x: input.x.clamp(-1.0, 1.0), ..input };
+        })
+    }
+
+    fn change_driver(&mut self, id: SoftId, change: impl FnOnce(&mut Driver)) -> Result<()> {
+        let index = self.softs.handles.index(id)?;
+        let has_outline = self.softs.all[index].form.outline > 0;
+        CHECK.that(
+            "kind",
+            has_outline,
+            "must be a blob, a lattice or a shaped body, to be driven",
+        )?;
+        self.change_soft(index, |soft| change(soft.driver.get_or_insert_default()));
+        Ok(())
+    }
+
+    /// Changes a body, and then has its links and its sleep follow.
+    fn change_soft(&mut self, index: usize, change: impl FnOnce(&mut Soft)) {
+        let soft = &mut self.softs.all[index];
+        let before = (soft.stiffness(), soft.input());
+        change(soft);
+        let (form, stiffness, input) = (soft.form.clone(), soft.stiffness(), soft.input());
+        if (stiffness, input) == before && input.x == 0.0 {
+            return;
+        }
+        for &id in &form.particles {
+            self.index_of(id).into_iter().for_each(|index| self.wake(index));
+        }
+        for &id in form.links.iter().filter(|_| stiffness != before.0) {
+            let Ok(index) = self.links.handles.index(id) else { continue };
+            let style = *self.links.all()[index].style;
+            if matches!(style.def.kind, LinkKind::Rod | LinkKind::Rope) {
+                let def = LinkDef { stiffness: form.link_stiffness(stiffness), ..style.def };
+                self.links.restyle(index, Style { def, ..style });
+            }
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The geometry of a closed outline.
+
+use crate::scalar::Bounded;
+use glam::Vec2;
+
+/// Positive if the outline turns from +x toward +y.
+pub(in crate::particle) fn signed_area(mut points: impl Iterator<Item = Vec2>) -> f32 {
+    let Some(first) = points.next() else { return 0.0 };
+    let fan =
+        |(sum, last): (f32, Vec2), point: Vec2| (sum + last.perp_dot(point - first), point - first);
+    0.5 * points.fold((0.0, Vec2::ZERO), fan).0
+}
+
+/// Whether the outline goes round the origin.
+#[inline]
+pub(in crate::particle) fn surrounds(mut last: Vec2, points: impl Iterator<Item = Vec2>) -> bool {
+    points.fold(false, |inside, next| {
+        let (from, above) = (std::mem::replace(&mut last, next), next.y > 0.0);
+        inside ^ (((from.y > 0.0) != above) & ((from.perp_dot(next) > 0.0) == above))
+    })
+}
+
+/// Where the middle one of three corners goes when the edges move out by `distance`.
+pub(super) fn offset_corner([before, corner, after]: [Vec2; 3], distance: f32) -> Vec2 {
+    let [a, b] = [before - corner, corner - after].map(|edge| edge.perp().normalize_or_zero());
+    // A sharp corner is blunted, or it would reach without limit.
+    corner + (a + b) * (distance / (1.0 + a.dot(b)).at_least(0.5))
+}

@@ -1,0 +1,61 @@
+//! Pins that can give: those that are soft or can break, and those between things that move.
+
+use super::Tick;
+use super::members::Members;
+use super::nodes::{Motion, Nodes};
+use super::strands::Response;
+use crate::particle::LinkKind;
+use glam::Vec2;
+
+pub struct Pin {
+    pub link: usize,
+    nodes: [usize; 2],
+    give: [f32; 2],
+    span: Vec2,
+    pull: f32,
+    mass: f32,
+    most: f32,
+    pub total: Vec2,
+}
+
+#[derive(Default)]
+pub struct Pins(pub Vec<Pin>);
+
+impl Pins {
+    pub fn fill(&mut self, tick: Tick, members: &Members, nodes: &mut Nodes) {
+        self.0.clear();
+        for (link, entry) in tick.store.links.specials() {
+            let (a, def) = (members.of_slot(entry.ends[0]), &entry.style.def);
+            if def.kind != LinkKind::Pin || a.asleep || entry.style.nails() {
+                continue;
+            }
+            let b = members.far(&tick, entry, nodes);
+            let give = a.give + b.give;
+            if give > 0.0 {
+                let response = Response::new(def.stiffness, def.damping, give, give, tick.h);
+                self.0.push(Pin {
+                    link,
+                    nodes: [a.node as usize, b.node as usize],
+                    give: [a.give, b.give],
+                    span: b.origin - a.origin,
+                    pull: response.pull,
+                    mass: 1.0 / (give + response.softness),
+                    most: def.yield_force.map_or(1e18, |force| force * tick.h),
+                    total: Vec2::ZERO,
+                });
+            }
+        }
+    }
+
+    pub fn solve(&mut self, motions: &mut [Motion]) {
+        for pin in &mut self.0 {
+            let [a, b] = pin.nodes.map(|node| motions[node]);
+            let apart = pin.span + b.moved() - a.moved();
+            let impulse = (b.velocity() - a.velocity() + apart * pin.pull) * pin.mass;
+            let impulse = impulse.clamp_length_max(pin.most);
+            motions[pin.nodes[0]].kick(impulse * pin.give[0]);
+            motions[pin.nodes[1]].kick(impulse * -pin.give[1]);
+            pin.total += impulse;
+        }
+    }
+}
