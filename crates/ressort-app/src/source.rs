@@ -42,7 +42,7 @@ impl Source {
         let mut scene = Scene::open_with(&self.path, &self.level.options())?;
         let path = self.path.display();
         if let Some(script) = script {
-            if scene.player_rect().is_none() {
+            if !scene.takes_input() {
                 bail!("{path}: --inputs needs a player, and this scene has none");
             }
             scene.set_script(script);

@@ -96,6 +96,10 @@ impl Clone for Parts {
 }
 
 impl Parts {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     pub fn add(&mut self, part: impl Part + 'static) {
         self.all.push(Box::new(part));
     }

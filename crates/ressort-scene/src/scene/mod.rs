@@ -136,6 +136,11 @@ impl Scene {
         character.map(|character| character.rect()).or(self.walker.as_ref().map(Walker::rect))
     }
 
+    /// Whether anything in it may answer to the controls.
+    pub fn takes_input(&self) -> bool {
+        self.player_rect().is_some() || !self.parts.is_empty()
+    }
+
     /// Runs one tick with the script's input. [`World::events`] then has its events.
     pub fn step(&mut self) {
         self.step_with(self.script.controls_at(self.world.ticks() + 1));

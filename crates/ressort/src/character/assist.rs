@@ -28,10 +28,15 @@ impl<'a> Slider<'_, 'a> {
                 if side.has(Sides::WALLS) && rest.dot(right) * normal.dot(right) < 0.0 =>
             {
                 let run = rest.dot(right).abs().at_least(foothold).copysign(rest.dot(right));
-                // The least lift fits a low opening; the greatest clears a lip with a ramp behind.
+                // The least lift fits a low opening; the others clear a lip with a ramp behind.
                 let least = self.clearance(contact, at, up).at_most(height);
-                [least, height]
+                let others = [
+                    (least < height).then_some(height),
+                    contact.touch.corner.then_some(height / 2.0),
+                ];
+                [least]
                     .into_iter()
+                    .chain(others.into_iter().flatten())
                     .find_map(|lift| self.step_up(at, up * lift, right * run, foothold))
             }
             Assist::Corner(reach) if normal.dot(up) < -SQUARELY && rest.dot(up) >= 0.0 => {

@@ -1,11 +1,11 @@
 //! One character's state, and what a game can read of it.
 
 use super::def::{CharacterDef, Profile};
-use super::gait::Sides;
+use super::gait::{Gait, Sides};
 use super::input::Pad;
 use super::platformer::{Depth, Memory};
 use crate::draw::{Color, DrawLayer};
-use crate::geometry::{Bounds, Rect};
+use crate::geometry::{Bounds, Rect, Shape};
 use crate::handle::Collider;
 use glam::{DVec2, Vec2};
 use serde::Serialize;
@@ -22,7 +22,8 @@ pub struct Character {
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct State {
     pub position: DVec2,
-    /// Where the last tick began.
+    /// Where the last tick began. No later tick depends on it.
+    #[serde(skip)]
     pub previous: DVec2,
     pub velocity: Vec2,
     pub floor: Option<Floor>,
@@ -47,7 +48,15 @@ pub(super) struct State {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(super) struct Floor {
     pub collider: Collider,
-    pub normal: Vec2,
+    /// How much its normal points to the right.
+    pub tilt: f32,
+}
+
+impl Floor {
+    pub fn normal(&self, gait: &Gait) -> DVec2 {
+        let tilt = f64::from(self.tilt);
+        gait.right * tilt + gait.up * (1.0 - tilt * tilt).sqrt() + 0.0
+    }
 }
 
 impl Character {
@@ -76,16 +85,22 @@ impl Character {
         self.state.velocity
     }
 
+    #[inline]
+    fn footing(&self) -> Option<&Floor> {
+        self.state.floor.as_ref().filter(|_| !self.profile.walls.has(Sides::FLOOR))
+    }
+
     /// Whether it stands on something.
     #[inline]
     pub fn on_floor(&self) -> bool {
-        self.state.floor.is_some()
+        self.footing().is_some()
     }
 
-    /// Whether its last move met a wall.
+    /// Whether its last move met a wall. To a top-down controller, everything is one.
+
     #[inline]
     pub fn on_wall(&self) -> bool {
-        self.state.sides.has(Sides::WALLS)
+        self.state.sides.has(self.profile.walls)
     }
 
     /// −1 if its last move met a wall on the left, 1 on the right, 0 if neither or both.
@@ -97,17 +112,17 @@ impl Character {
     /// Whether its last move met a ceiling.
     #[inline]
     pub fn on_ceiling(&self) -> bool {
-        self.state.sides.has(Sides::CEILING)
+        self.state.sides.has(Sides::CEILING) & !self.profile.walls.has(Sides::CEILING)
     }
 
     /// What it stands on.
     pub fn floor(&self) -> Option<Collider> {
-        self.state.floor.map(|floor| floor.collider)
+        self.footing().map(|floor| floor.collider)
     }
 
     /// The normal of what it stands on.
     pub fn floor_normal(&self) -> Option<Vec2> {
-        self.state.floor.map(|floor| floor.normal)
+        self.footing().map(|floor| floor.normal(&self.profile.gait).as_vec2())
     }
 
     /// Whether it is inside something solid that it could not be moved out of.
@@ -137,13 +152,13 @@ impl Character {
 
     /// The way along x that its input last pointed: 1 or −1.
     pub fn facing(&self) -> f32 {
-        self.state.pad.facing()
+        self.state.pad.facing().x
     }
 
     /// A definition that gives this character as it is now.
     pub fn def(&self) -> CharacterDef {
         let shape = match self.profile.def.shape {
-            crate::Shape::Box(_) => self.rect().into(),
+            Shape::Box(_) => self.rect().into(),
             ref disc => disc.translated(self.position()),
         };
         CharacterDef { shape, velocity: self.velocity(), ..self.profile.def.clone() }

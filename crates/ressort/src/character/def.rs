@@ -1,6 +1,6 @@
 //! The definition of a character, and the form of it that the step uses.
 
-use super::gait::Gait;
+use super::gait::{Gait, Sides};
 use super::platformer::{self, Platformer};
 use super::top_down::{self, TopDown};
 use crate::draw::Color;
@@ -142,7 +142,14 @@ impl CharacterDef {
         CHECK.within("bounce", self.bounce, 0.0, 1.0)?;
         CHECK.positive("density", self.density)?;
         match &self.controller {
-            Some(Controller::Platformer(platformer)) => platformer.validate()?,
+            Some(Controller::Platformer(platformer)) => {
+                CHECK.that(
+                    "gravity_scale",
+                    self.gravity_scale >= 0.0,
+                    "must not be negative for a platformer",
+                )?;
+                platformer.validate()?;
+            }
             Some(Controller::TopDown(top_down)) => top_down.validate()?,
             None => {}
         }
@@ -187,6 +194,8 @@ pub(super) struct Profile {
     pub step_height: f64,
     pub drive: Drive,
     pub solid: bool,
+    /// The sides on which a contact is reported as a wall.
+    pub walls: Sides,
     /// It is a box whose floors are level rows of tiles, which is what the tile slide needs.
     pub fits_grid: bool,
 }
@@ -226,8 +235,9 @@ impl Profile {
         let corner_floor =
             if is_box { floor } else { (1.0 - step_height / half.x).at_least(0.2).at_most(floor) };
         let gait = Gait { up: setting.up, right: setting.right, side_view, floor, corner_floor };
+        let walls = if matches!(drive, Drive::TopDown(_)) { Sides::ALL } else { Sides::WALLS };
         let (solid, fits_grid) = (def.solid || def.pushable, is_box && setting.up.x == 0.0);
-        Self { def, shape, half, gait, step_height, drive, solid, fits_grid }
+        Self { def, shape, half, gait, step_height, drive, solid, walls, fits_grid }
     }
 
     /// The speed that gravity adds in a tick.

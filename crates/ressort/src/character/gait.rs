@@ -16,6 +16,7 @@ impl Sides {
     pub const LEFT: Self = Self(4);
     pub const RIGHT: Self = Self(8);
     pub const WALLS: Self = Self(12);
+    pub const ALL: Self = Self(15);
 
     #[inline]
     pub fn has(self, any: Self) -> bool {

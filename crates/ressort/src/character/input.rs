@@ -29,7 +29,8 @@ pub(super) struct Pad {
     /// The controls that are held, and those that have gone down since the last tick.
     held: u8,
     pressed: u8,
-    faces_left: bool,
+    /// The axes on which it last leant toward the negative.
+    backward: u8,
 }
 
 /// The controls as one tick sees them.
@@ -49,7 +50,7 @@ impl Pad {
             + u8::from(dash) * DASH;
         self.pressed |= held & !self.held;
         self.held = held;
-        self.faces_left = (x < 0.0) | (self.faces_left & (x == 0.0));
+        self.backward = (self.backward & !held) | (u8::from(x < 0.0) * X + u8::from(y < 0.0) * Y);
         let stick = Vec2::new(x, y).clamp(Vec2::NEG_ONE, Vec2::ONE);
         self.stick =
             if self.tapped() == 0 { stick } else { self.on_tapped_axes(self.stick, stick) };
@@ -90,8 +91,8 @@ impl Pad {
         self.stick
     }
 
-    /// The way along x that was last asked for: 1 or −1.
-    pub fn facing(&self) -> f32 {
-        if self.faces_left { -1.0 } else { 1.0 }
+    /// The way that was last asked for along each axis: 1 or −1.
+    pub fn facing(&self) -> Vec2 {
+        [X, Y].map(|axis| if self.backward & axis != 0 { -1.0 } else { 1.0 }).into()
     }
 }

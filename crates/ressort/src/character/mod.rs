@@ -40,6 +40,7 @@ use def::{CHECK, Profile};
 use glam::{DVec2, Vec2};
 use listener::Hits;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use surroundings::{Index, Shoves, Surroundings};
 use travel::Actor;
@@ -74,6 +75,12 @@ pub(crate) struct Characters {
     /// Built when something first needs to find characters by place, and kept up from then on.
     #[serde(skip)]
     index: OnceLock<Index>,
+    /// How far each solid character has been moved or pushed by hand since the last tick, which
+    /// then moves those who stand on it.
+    hand_moved: BTreeMap<CharacterId, DVec2>,
+    /// Whom the last action pushed, by index, and from where.
+    #[serde(skip)]
+    pub shoved: Vec<(usize, DVec2)>,
     /// One for each character, or none at all after a copy.
     #[serde(skip)]
     leeways: Vec<Leeway>,
@@ -92,6 +99,8 @@ impl Clone for Characters {
             newcomers: self.newcomers.clone(),
             solid_count: self.solid_count,
             index,
+            hand_moved: self.hand_moved.clone(),
+            shoved: Vec::new(),
             leeways: Vec::new(),
             starts: Vec::new(),
         }
@@ -121,6 +130,9 @@ impl Characters {
         self.solid_count -= usize::from(body.profile.solid);
         (body.profile, body.state.velocity) = (profile, velocity);
         body.state.memory.depth = Default::default();
+        if !matches!(body.profile.drive, def::Drive::Platformer(_)) {
+            body.state.memory = Default::default();
+        }
         self.leeways.get_mut(index).into_iter().for_each(|leeway| *leeway = Leeway::default());
         self.index.get_mut().into_iter().for_each(|index| index.remove(id));
         if stays {
@@ -152,6 +164,7 @@ impl Characters {
 
     pub fn remove(&mut self, id: CharacterId) -> Result<()> {
         let index = self.handles.remove(id)?;
+        self.hand_moved.remove(&id);
         self.fill_leeways();
         self.leeways.swap_remove(index);
         let body = self.bodies.swap_remove(index);
@@ -278,8 +291,15 @@ impl Characters {
         stage: Stage,
         report: &mut Report,
     ) -> Move {
-        let mut hits = Hits::default();
+        let (mut hits, from) = (Hits::default(), self.bodies[index].state.position);
+        self.shoved.clear();
         self.act(index, stage, report, Some(&mut hits), |actor| actor.travel_now(delta, response));
+        if self.solid_count > 0 {
+            for &(index, from) in self.shoved.iter().chain([&(index, from)]) {
+                let moved = self.hand_moved.entry(self.handles.ids()[index]).or_default();
+                *moved += self.bodies[index].state.position - from;
+            }
+        }
         Move { position: self.bodies[index].position(), hits }
     }
 
@@ -315,8 +335,10 @@ impl Characters {
         } else {
             let (state, shoves) = self.try_out(index, stage, report, hits, action);
             self.bodies[index].state = state;
+            self.shoved.clear();
             for (shoved, at) in shoves {
-                self.bodies[shoved].state.position = at;
+                self.shoved
+                    .push((shoved, std::mem::replace(&mut self.bodies[shoved].state.position, at)));
                 self.reindex(shoved);
             }
         }

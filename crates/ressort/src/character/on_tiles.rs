@@ -37,7 +37,7 @@ impl State {
                 return false;
             }
             let normal = gait.up.as_vec2();
-            *floor = Floor { collider: leeway.floor(terrain, end, *half).0, normal };
+            *floor = Floor { collider: leeway.floor(terrain, end, *half).0, tilt: 0.0 };
             if fall > 0.0 {
                 let (collider, point) = leeway.floor(terrain, start, *half);
                 on_floor(Hit { collider, point: point.as_vec2(), normal, distance: 0.0 });
@@ -97,7 +97,7 @@ impl Actor<'_, '_> {
         if floor.is_none() && was_standing && rise <= 0.0 && gait.side_view {
             self.keep_to_ground(start, None);
         } else {
-            self.state.floor = floor.map(|collider| Floor { collider, normal: gait.up.as_vec2() });
+            self.state.floor = floor.map(|collider| Floor { collider, tilt: 0.0 });
             self.state.sides.set(Sides::FLOOR, floor.is_some());
             if gait.side_view || floor.is_none() {
                 let (body, cell) =

@@ -189,7 +189,7 @@ impl<'s, 'a> Slider<'s, 'a> {
             company.bodies[index].state.floor.filter(|_| sideways && profile.gait.side_view)
         {
             end = slider
-                .ground(from, end, floor.normal.as_dvec2(), 0.0)
+                .ground(from, end, floor.normal(&profile.gait), 0.0)
                 .map_or(end, |floor| floor.at);
         }
         self.scene.mover = pusher;

@@ -1,12 +1,13 @@
 //! The characters' two phases of a step, over the whole store.
 
-use super::Characters;
 use super::body::State;
+use super::gait::Sides;
 use super::travel::Actor;
-use crate::handle::Collider;
+use super::{Character, Characters, Response};
+use crate::handle::{CharacterId, Collider};
 use crate::parallel::Workers;
-use crate::report::Reports;
-use crate::terrain::Stage;
+use crate::report::{Report, Reports};
+use crate::terrain::{Leeway, Stage, Terrain};
 use glam::DVec2;
 
 /// Characters to a job: enough work to be worth waking a thread for.
@@ -18,6 +19,18 @@ impl State {
     fn begin_tick(&mut self, solids_moved: bool) {
         (self.previous, self.wrapped) = (self.position, false);
         self.crushed &= solids_moved;
+    }
+}
+
+impl Character {
+    /// The commonest end of a tick, with nothing set up for the others.
+    #[inline(always)]
+    fn strides(&mut self, delta: DVec2, leeway: &Leeway, terrain: &Terrain) -> bool {
+        let Self { state, profile } = self;
+        let plain = !state.floor_is_special & (state.drift == 0.0) & (state.pushed == Sides::NONE);
+        plain
+            && profile.def.response == Response::Slide
+            && state.stride(delta, leeway, profile, terrain, drop)
     }
 }
 
@@ -43,7 +56,7 @@ impl Characters {
             // Deciding for several and then moving them lets the processor overlap their work.
             let batches =
                 bodies.chunks_mut(BATCH).zip(ids.chunks(BATCH)).zip(leeways.chunks_mut(BATCH));
-            let mut deltas = [DVec2::ZERO; BATCH];
+            let (mut deltas, has_room) = ([DVec2::ZERO; BATCH], stage.terrain.room().is_some());
             for ((bodies, ids), leeways) in batches {
                 for (((body, &id), leeway), delta) in
                     bodies.iter_mut().zip(ids).zip(&mut *leeways).zip(&mut deltas)
@@ -64,14 +77,11 @@ impl Characters {
                 for (((body, &id), leeway), &delta) in
                     bodies.iter_mut().zip(ids).zip(leeways).zip(&deltas)
                 {
-                    body.act_alone(
-                        (id, leeway),
-                        stage,
-                        report,
-                        None,
-                        #[inline(always)]
-                        |actor| actor.carry_out(delta),
-                    );
+                    if has_room || !body.strides(delta, leeway, stage.terrain) {
+                        body.act_alone((id, leeway), stage, report, None, |actor| {
+                            actor.carry_out(delta)
+                        });
+                    }
                 }
             }
         });
@@ -95,18 +105,53 @@ impl Characters {
         let mut starts = std::mem::take(&mut self.starts);
         starts.clear();
         starts.extend(self.bodies.iter().map(|body| body.state.position));
-        for index in everyone.clone() {
-            self.act(index, stage, report, None, |actor: &mut Actor| actor.tick());
+        // What was moved by hand takes its riders along before they can fall.
+        if !self.hand_moved.is_empty() {
+            for (id, moved) in std::mem::take(&mut self.hand_moved) {
+                self.handles.index(id).into_iter().for_each(|index| starts[index] -= moved);
+            }
+            self.carry_stacks(&mut starts, stage, report);
         }
         for index in everyone {
-            let run = self.run_of_stack(index, &starts);
+            self.act(index, stage, report, None, |actor: &mut Actor| actor.tick());
+        }
+        self.carry_stacks(&mut starts, stage, report);
+        self.starts = starts;
+    }
+
+    /// Moves each character as those under it have moved since `starts`, which then becomes now.
+    fn carry_stacks(&mut self, starts: &mut [DVec2], stage: Stage, report: &mut Report) {
+        for index in 0..self.bodies.len() {
+            let run = self.run_of_stack(index, starts);
             if run != DVec2::ZERO {
                 self.act(index, stage, report, None, |actor| actor.be_carried(run, false));
                 // Those above count this with the run of what carried it, not twice.
                 starts[index] += run;
             }
         }
-        self.starts = starts;
+        starts.iter_mut().zip(&self.bodies).for_each(|(start, body)| *start = body.state.position);
+    }
+
+    /// Starts a frame's worth of moves by hand, which [`blend_from`](Self::blend_from) then has drawn.
+    pub fn mark_places(&mut self) {
+        self.bodies.iter_mut().for_each(|body| {
+            (body.state.previous, body.state.wrapped) = (body.state.position, false)
+        });
+    }
+
+    /// Those that have been moved by hand since they were marked, and from where.
+    pub fn moved_since_marked(&self) -> impl Iterator<Item = (CharacterId, DVec2)> {
+        let all = self.ids().iter().zip(&self.bodies);
+        all.filter(|(_, body)| body.state.previous != body.state.position && !body.state.wrapped)
+            .map(|(&id, body)| (id, body.state.previous))
+    }
+
+    /// Has a character's last tick drawn as if it began here.
+    pub fn blend_from(&mut self, id: CharacterId, from: DVec2) {
+        self.handles
+            .index(id)
+            .into_iter()
+            .for_each(|index| self.bodies[index].state.previous = from);
     }
 
     /// How far the characters under this one have moved sideways on their own in this tick.

@@ -85,10 +85,11 @@ impl Actor<'_, '_> {
             Collider::Solid(id) => {
                 terrain.solids.get(id).ok().map(|solid| (solid.traits().surface, solid.shift()))
             }
+            Collider::Character(_) => Some((Surface::PLAIN, self.carrier_shift())),
             _ => None,
         };
         let (surface, shift) = found.unwrap_or((Surface::PLAIN, DVec2::ZERO));
-        let belt = surface.belt(floor.normal.as_dvec2(), gait.up).dot(gait.right);
+        let belt = surface.belt(floor.normal(gait), gait.up).dot(gait.right);
         Footing {
             grip: surface.friction,
             belt,
@@ -106,13 +107,19 @@ impl Actor<'_, '_> {
             self.profile.def.response,
         );
         let (state, gait) = (&mut *self.state, &self.profile.gait);
-        if state.sides.has(Sides::WALLS) || state.memory.climbing {
+        if state.memory.climbing {
             state.drift = 0.0;
         } else if state.floor.is_some() {
-            state.velocity -= gait.right.as_vec2() * std::mem::take(&mut state.drift);
+            let drift = std::mem::take(&mut state.drift);
+            state.velocity -=
+                gait.right.as_vec2() * if state.sides.has(Sides::WALLS) { 0.0 } else { drift };
         } else if left.velocity != DVec2::ZERO {
             state.drift = left.velocity.dot(gait.right) as f32;
             state.velocity += gait.right.as_vec2() * state.drift;
+        } else if state.sides.has(if state.drift < 0.0 { Sides::LEFT } else { Sides::RIGHT }) {
+            // A wall ahead takes what it takes of the run, which is nothing if it moves along too.
+            let run = state.velocity.dot(gait.right.as_vec2());
+            state.drift = state.drift.at_least(run.at_most(0.0)).at_most(run.at_least(0.0));
         }
         if state.floor.is_none() {
             state.velocity += (gait.up * left.velocity.dot(gait.up).at_least(0.0)).as_vec2();

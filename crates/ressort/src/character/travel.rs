@@ -251,7 +251,7 @@ impl<'a> Actor<'_, 'a> {
         let (end, gait) = (self.state.position, &self.profile.gait);
         let normal = last
             .map(|floor| floor.touch.normal)
-            .or(self.state.floor.map(|floor| floor.normal.as_dvec2()));
+            .or(self.state.floor.map(|floor| floor.normal(gait)));
         let slider = Slider::new(self.scene, self.profile, end);
         let floor = match normal {
             Some(normal) => slider.ground(start, end, normal, self.profile.step_height),
@@ -268,7 +268,7 @@ impl<'a> Actor<'_, 'a> {
     fn stand_on(&mut self, floor: Option<Contact>) {
         self.state.floor = floor.map(|Contact { piece, touch, .. }| Floor {
             collider: piece.collider,
-            normal: touch.normal.as_vec2(),
+            tilt: touch.normal.dot(self.profile.gait.right) as f32,
         });
         self.state.floor_is_special = floor.is_some_and(|Contact { piece, .. }| {
             piece.traits.surface != Surface::PLAIN
@@ -292,7 +292,7 @@ impl<'a> Actor<'_, 'a> {
             && !self.scene.sweep(&probe, at, down * 4.0).first.is_some_and(holds);
         if drops {
             // Or a lift that is going down, or a slope that it is running down, would catch it again.
-            let normal = self.state.floor.map_or(up, |floor| floor.normal.as_dvec2());
+            let normal = self.state.floor.map_or(up, |floor| floor.normal(&self.profile.gait));
             let descent = self.state.velocity.as_dvec2().dot(normal).at_least(0.0) / normal.dot(up);
             let sinking = self.footing().velocity.dot(up).at_most(0.0) - descent;
             self.state.velocity += (up * sinking).as_vec2();

@@ -80,6 +80,9 @@ impl World {
         let moved =
             characters.travel(index, delta.as_dvec2(), response, stage, &mut self.reports.all);
         self.sweep_zones_now(index, from);
+        while let Some((shoved, from)) = self.state.characters.shoved.pop() {
+            self.sweep_zones_now(shoved, from);
+        }
         Ok(moved)
     }
 

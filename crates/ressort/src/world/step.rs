@@ -21,26 +21,39 @@ impl World {
     /// Runs this many ticks, and gives their events.
     pub fn steps(&mut self, count: u32) -> &[Event] {
         self.clock.stepped_by_hand();
-        self.run(count, |_| {})
+        self.run(count)
     }
 
     /// Runs the ticks that fall due in a frame of this length, and gives their events. After a
     /// stall it catches up by at most a quarter of a second.
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<&[Event]> {
-        self.advance_with(seconds, |_| {})
+        let due = self.ticks_due(seconds.into())?;
+        Ok(self.run(due))
     }
 
-    /// [`advance`](Self::advance), for a game that must act before every tick, as one that records
-    /// or replays its input does.
+    /// [`advance`](Self::advance), for a game that must act before every tick: one that replays its
+    /// input, or moves characters by hand. Such moves are then blended in drawing too.
     pub fn advance_with(
         &mut self,
         seconds: impl Into<f64>,
-        before_tick: impl FnMut(&mut World),
+        mut before_tick: impl FnMut(&mut World),
     ) -> Result<&[Event]> {
-        let seconds = seconds.into();
+        let due = self.ticks_due(seconds.into())?;
+        self.run(0);
+        for _ in 0..due {
+            self.state.characters.mark_places();
+            before_tick(self);
+            let moved: Vec<_> = self.state.characters.moved_since_marked().collect();
+            self.events.append(&mut self.reports.all.events);
+            self.tick();
+            moved.into_iter().for_each(|(id, from)| self.state.characters.blend_from(id, from));
+        }
+        Ok(&self.events)
+    }
+
+    fn ticks_due(&mut self, seconds: f64) -> Result<u32> {
         CHECK.not_negative("seconds", seconds as f32)?;
-        let due = self.clock.ticks_due(seconds, self.state.setting.rate);
-        Ok(self.run(due, before_tick))
+        Ok(self.clock.ticks_due(seconds, self.state.setting.rate))
     }
 
     /// Where the present frame lies between the last two ticks, from 0 to 1. It is 1 after `step`.
@@ -54,12 +67,10 @@ impl World {
         &self.events
     }
 
-    fn run(&mut self, ticks: u32, mut before_tick: impl FnMut(&mut World)) -> &[Event] {
+    fn run(&mut self, ticks: u32) -> &[Event] {
         self.events.clear();
         self.events.append(&mut self.reports.all.events);
         for _ in 0..ticks {
-            before_tick(self);
-            self.events.append(&mut self.reports.all.events);
             self.tick();
         }
         &self.events

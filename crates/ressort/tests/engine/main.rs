@@ -9,6 +9,7 @@ mod floors;
 mod geometry;
 mod grid;
 mod launches;
+mod meetings;
 mod particles;
 mod platformer;
 mod platforms;

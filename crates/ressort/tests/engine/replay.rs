@@ -151,7 +151,7 @@ fn a_snapshot_costs_what_moves_and_not_the_map() {
     let (mut world, map) = busy_world(800, 0, 512);
     world.steps(30);
     let saving = allocation_counter::measure(|| drop(world.snapshot()));
-    assert!(saving.bytes_total <= 800 * 128 + 4096, "{saving:?}");
+    assert!(saving.bytes_total <= 800 * 128, "{saving:?}");
     let _saved = world.snapshot();
     let editing = allocation_counter::measure(|| world.set_tile(map, (100, 100), 9).unwrap());
     assert!(editing.bytes_total < 40_000, "{editing:?}");

@@ -192,6 +192,7 @@ impl Platformer {
         let scale = if height > 0.0 { height } else { usual_height };
         let time = self.jump_time.or((pull == 0.0).then_some(USUAL_JUMP_TIME));
         let gravity = time.map_or(pull, |time| 2.0 * scale / (time * time));
+        let weight = if def.gravity_scale == 0.0 { 0.0 } else { gravity };
         let speed_for = |height: f32| (2.0 * gravity * height).sqrt();
         let run_speed = self.run_speed.unwrap_or(2.4 * usual_height);
         let acceleration = self.acceleration.unwrap_or(run_speed / 0.09);
@@ -201,8 +202,8 @@ impl Platformer {
             run_speed,
             gain: [self.air_acceleration.unwrap_or(0.65 * acceleration) * dt, acceleration * dt],
             gravity,
-            rising_pull: gravity * dt,
-            falling_pull: gravity * self.fall_gravity * dt,
+            rising_pull: weight * dt,
+            falling_pull: weight * self.fall_gravity * dt,
             dt,
             tilted_right: (setting.up.x != 0.0).then(|| setting.right.as_vec2()),
             up: setting.up.as_vec2(),

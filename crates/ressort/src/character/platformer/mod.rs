@@ -25,13 +25,15 @@ const LEAN: f32 = 0.5;
 /// A wall can be jumped off if its normal is at least this level (within about 25°).
 const WALL_LEVELNESS: f64 = 0.9;
 
-/// What the controller carries from tick to tick. Times are ticks left.
+/// What the controller carries from tick to tick. Timers are in ticks left.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct Memory {
     pub coyote: u16,
     buffer: u16,
     pub dash: u16,
-    steering_lock: u16,
+    /// The ticks since its last jump, and whether that was off a wall and it has not landed since.
+    jump_age: u16,
+    off_wall: bool,
     air_jumps_used: u8,
     dashes_used: u8,
     /// It is rising from a jump, which letting go of the button cuts short.
@@ -55,7 +57,8 @@ impl Actor<'_, '_> {
             std::hint::select_unpredictable(held, tuning.coyote, memory.coyote.saturating_sub(1));
         memory.air_jumps_used *= u8::from(!held);
         memory.dashes_used *= u8::from(!held | (memory.dash > 0));
-        memory.steering_lock = memory.steering_lock.saturating_sub(1) * u16::from(!held);
+        memory.jump_age = memory.jump_age.saturating_add(1);
+        memory.off_wall &= !held & (memory.jump_age < tuning.wall_lock);
         memory.buffer =
             if controls.jump_pressed { tuning.buffer + 1 } else { memory.buffer.saturating_sub(1) };
 
@@ -73,7 +76,7 @@ impl Actor<'_, '_> {
             let speed = self.swim(tuning, stick, controls.jump_held, speed);
             (speed * tuning.dt, speed)
         } else {
-            let free = self.state.memory.steering_lock == 0;
+            let free = !self.state.memory.off_wall;
             let gain = if free { tuning.gain[usize::from(standing)] * grip } else { 0.0 };
             let carried = self.state.drift + self.state.carry.x;
             let run = approach(speed.x, stick.x * tuning.run_speed + carried, gain);
@@ -90,7 +93,11 @@ impl Actor<'_, '_> {
         let memory = &mut self.state.memory;
         memory.jumping &= rise > tuning.released_speed;
         if memory.jumping & !jump_held {
-            rise = tuning.released_speed;
+            // Only the jump's own part of the rise is cut, and not what a lift gave.
+            let own = tuning.jump_speed - tuning.rising_pull * f32::from(memory.jump_age);
+            rise = (rise - (own - tuning.released_speed).at_least(0.0))
+                .at_least(tuning.released_speed);
+            memory.jumping = false;
         }
         let pushes_on_wall = || {
             lean != 0.0 && self.state.sides.has(if lean < 0.0 { Sides::LEFT } else { Sides::RIGHT })
@@ -102,7 +109,7 @@ impl Actor<'_, '_> {
         let after = (before - (pull - self.state.carry.y)).at_least(-max_fall);
         if (before > 0.0) & (after < 0.0) {
             // The tick that holds the top of the arc ends there, so the height is exact.
-            return (before * before / (2.0 * tuning.gravity), after);
+            return (before * before / (2.0 * tuning.gravity), 0.0);
         }
         ((before + after) * (0.5 * tuning.dt), after)
     }
@@ -124,7 +131,8 @@ impl Actor<'_, '_> {
                 climbing: false,
                 ..*memory
             };
-            speed = stick.normalize_or(Vec2::X * self.state.pad.facing()) * tuning.dash_speed;
+            speed = stick.normalize_or(Vec2::X * tuning.level(self.state.pad.facing()).x.signum())
+                * tuning.dash_speed;
             self.state.drift = 0.0;
             self.report.events.push(Event::Dashed { character: self.id });
         }
@@ -145,14 +153,17 @@ impl Actor<'_, '_> {
             self.state.memory.buffer = 0;
             return speed.with_y(tuning.level(self.state.velocity).y);
         }
-        let mut steering_lock = 0;
-        if may_jump {
+        let mut off_wall = false;
+        if speed.y > tuning.jump_speed && self.state.memory.dash == 0 {
+            // Something has thrown it up faster than a jump would.
+            return speed;
+        } else if may_jump {
             // Nothing more to spend.
         } else if let Some(away) =
             tuning.wall_reach.and_then(|reach| self.away_from_wall(reach, stick.x))
         {
             (speed.x, self.state.drift) = (away * tuning.wall_jump_speed, 0.0);
-            steering_lock = tuning.wall_lock;
+            off_wall = true;
         } else if fresh && self.state.memory.air_jumps_used < tuning.air_jumps {
             self.state.memory.air_jumps_used += 1;
         } else {
@@ -163,7 +174,8 @@ impl Actor<'_, '_> {
             coyote: 0,
             buffer: 0,
             dash: 0,
-            steering_lock,
+            jump_age: 0,
+            off_wall,
             jumping: true,
             climbing: false,
             ..*memory
@@ -176,7 +188,7 @@ impl Actor<'_, '_> {
     fn away_from_wall(&self, reach: f64, lean: f32) -> Option<f32> {
         let (at, right) = (self.state.position, self.profile.gait.right);
         let probe = self.profile.probe(at);
-        let first = if lean == 0.0 { self.state.pad.facing() } else { lean.signum() };
+        let first = if lean == 0.0 { 1.0 } else { lean.signum() };
         [-first, first].into_iter().find(|&away| {
             let outward = right * f64::from(away);
             let wall = self.scene.sweep(&probe, at, outward * -(reach + probe.slop)).first;
