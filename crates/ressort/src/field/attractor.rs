@@ -155,6 +155,11 @@ impl Attractor {
     }
 
     #[inline]
+    pub fn layers(&self) -> u32 {
+        self.def.layers
+    }
+
+    #[inline]
     pub fn acts_on(&self, mask: u32) -> bool {
         self.def.layers & mask != 0
     }
@@ -187,6 +192,9 @@ impl Attractor {
     pub fn landing(&self, from: DVec2, to: DVec2, radius: f64) -> Option<Landing> {
         let surface = self.surface(radius)?;
         let (start, delta) = (from - self.from, to - self.to - (from - self.from));
+        if start.abs().max_element() > surface + delta.abs().max_element() {
+            return None;
+        }
         let (beyond, closing) = (start.length_squared() - surface * surface, -start.dot(delta));
         let left = closing * closing - delta.length_squared() * beyond;
         let time = match beyond <= 0.0 {

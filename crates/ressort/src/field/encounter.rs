@@ -11,7 +11,7 @@ use glam::DVec2;
 /// Up to this many particles under mutual gravity are all one encounter.
 pub(crate) const PARTY: usize = 16;
 /// The radians that the tightest pair may turn through in a whole tick, and in a shortened step.
-const TICK_TURN: f64 = 0.2;
+pub(super) const TICK_TURN: f64 = 0.2;
 const STEP_TURN: f64 = 0.04;
 const MAX_STEPS: usize = 2000;
 /// The pull of a point is rounded off within this share of its tick length, which bounds the steps.
@@ -58,26 +58,6 @@ fn turning(squared: f64, velocity: DVec2, strength: f64, tick_length: f64) -> f6
     } else {
         (velocity.length_squared() + strength / squared.sqrt()) / squared
     }
-}
-
-/// The attractors' pull on a body in the middle of its tick; `None` if it needs an encounter.
-#[inline]
-pub(crate) fn distant_pull(attractors: &[Attractor], body: &Orbiter, dt: f64) -> Option<DVec2> {
-    let mut pull = DVec2::ZERO;
-    for attractor in attractors.iter().filter(|it| it.acts_on(body.mask) && it.strength != 0.0) {
-        let velocity = body.velocity - attractor.velocity;
-        let offset = body.at - attractor.from + velocity * (0.5 * dt);
-        let squared = offset.length_squared();
-        let stiffness = attractor.strength / (squared * squared.sqrt());
-        // Judged in the middle of the tick, or the way in would differ from the way out.
-        let midway = velocity - offset * (0.5 * stiffness * dt);
-        let turn = (midway.length_squared() + stiffness.abs() * squared) * dt * dt;
-        if squared == 0.0 || turn > 0.5 * TICK_TURN * TICK_TURN * squared {
-            return None;
-        }
-        pull -= offset * stiffness;
-    }
-    Some(pull)
 }
 
 /// The velocity that a body would have at `to`, with the energy that it has at `from`, among the

@@ -4,6 +4,7 @@
 //! change of velocity before its move and another after it.
 
 mod attractor;
+mod batch;
 mod encounter;
 mod gravity;
 mod map;
@@ -19,7 +20,8 @@ pub use region::RegionDef;
 pub use water::{Water, WaterDef};
 
 pub(crate) use attractor::{Attractor, Landing};
-pub(crate) use encounter::{Encounter, Orbiter, PARTY, at_same_energy, distant_pull};
+pub(crate) use batch::{Batch, Pulls};
+pub(crate) use encounter::{Encounter, Orbiter, PARTY, at_same_energy};
 pub(crate) use map::Point;
 pub(crate) use medium::{Kick, Medium};
 pub(crate) use merge::Course;
@@ -52,12 +54,15 @@ pub(crate) struct Fields {
 impl Fields {
     #[inline]
     pub fn is_active(&self) -> bool {
-        !(self.attractors.is_empty()
-            && self.regions.is_empty()
-            && self.waters.is_empty()
-            && self.mutual.is_none()
-            && self.particle_forces.is_empty()
-            && self.character_forces.is_empty())
+        self.has_medium()
+            || self.mutual.is_some()
+            || !(self.attractors.is_empty() && self.character_forces.is_empty())
+    }
+
+    /// Whether anything but gravity, of whatever kind, acts on particles.
+    #[inline]
+    pub fn has_medium(&self) -> bool {
+        !(self.regions.is_empty() && self.waters.is_empty() && self.particle_forces.is_empty())
     }
 
     /// The same fields, for a world with other bodies.
@@ -77,7 +82,7 @@ impl Fields {
     /// The mass that a particle pulls others with.
     #[inline]
     pub fn mass_of(&self, id: ParticleId, own: f32) -> f32 {
-        self.masses.get(id).unwrap_or(own)
+        if self.masses.is_empty() { own } else { self.masses.get(id).unwrap_or(own) }
     }
 
     /// What the regions do to a body here.

@@ -94,8 +94,8 @@ impl Solver {
         let (origin, length) = middle_and_spread(count, |index| body(index).0);
         self.items.reserve_exact(count.saturating_sub(self.items.len()));
         self.items.resize(count, Item::default());
-        workers.run(self.items.chunks_mut(walk::JOB).enumerate(), |(job, items)| {
-            for (index, item) in (job * walk::JOB..).zip(items) {
+        workers.run(self.items.chunks_mut(tree::JOB).enumerate(), |(job, items)| {
+            for (index, item) in (job * tree::JOB..).zip(items) {
                 let (at, mass) = body(index);
                 *item = Item::new(((at - origin) * length.recip()).as_vec2(), mass, index);
             }

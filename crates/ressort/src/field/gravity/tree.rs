@@ -11,7 +11,7 @@ use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
 use glam::Vec2;
 
 /// Bodies to a job. Below this a job finishes its whole subtree, which stays in the cache.
-const JOB: usize = LANES * LANES * LANES;
+pub(super) const JOB: usize = LANES * LANES * LANES;
 /// Limits in the solver's units, which keep every power of a distance finite.
 const FURTHEST: f32 = 1e10;
 const LEAST_CORE: f32 = 1e-6;

@@ -13,10 +13,9 @@ use crate::scalar::Bounded;
 use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
 use std::ops::Range;
 
-/// A job is one cell of this level. Each finds its own way down from the root, which costs little
-/// and leaves nothing to share.
-const JOB_LEVEL: usize = 3;
-pub(super) const JOB: usize = 1 << (4 * JOB_LEVEL);
+/// A job is one cell. Each finds its own way down from the root, which leaves nothing to share but
+/// costs a little, so past this many bodies they are a level larger.
+const MANY: usize = 1 << 19;
 /// A source is opened if it is this many times as wide as the child. Levels differ by about 4.
 const MUCH_LARGER: f32 = 2.5;
 
@@ -53,19 +52,25 @@ pub(super) fn sum(
     // Roomy from the start, so that they need not grow as the bodies move.
     let roomy =
         || Lists { handed_down: Vec::with_capacity(2048), waiting: Vec::with_capacity(1024) };
-    lists.resize_with(items.len().div_ceil(JOB), roomy);
-    workers.run(items.chunks_mut(JOB).zip(lists).enumerate(), |(job, (items, lists))| {
-        lists.handed_down.clear();
-        lists.handed_down.push(Source { index: 0, level: tree.height() as u16, lanes: 1 });
-        let mut walk = Walk { tree, law, first: job * JOB, items, lists };
-        let root = Visit { level: tree.height(), index: 0, sources: 0..1 };
-        dispatch!(workers.simd, simd => walk.descend(simd, root, &Series::default()));
-    });
+    let job_level = if items.len() > MANY { 4 } else { 3 };
+    lists.resize_with(items.len().div_ceil(span(job_level)), roomy);
+    workers.run(
+        items.chunks_mut(span(job_level)).zip(lists).enumerate(),
+        |(job, (items, lists))| {
+            lists.handed_down.clear();
+            lists.handed_down.push(Source { index: 0, level: tree.height() as u16, lanes: 1 });
+            let mut walk =
+                Walk { tree, law, job_level, first: job * span(job_level), items, lists };
+            let root = Visit { level: tree.height(), index: 0, sources: 0..1 };
+            dispatch!(workers.simd, simd => walk.descend(simd, root, &Series::default()));
+        },
+    );
 }
 
 struct Walk<'a> {
     tree: &'a Tree,
     law: Law,
+    job_level: usize,
     /// The number of the job's first body.
     first: usize,
     items: &'a mut [Item],
@@ -93,7 +98,7 @@ impl Walk<'_> {
         let (tree, level) = (self.tree, visit.level - 1);
         let (cell, children) =
             (&tree.cells(visit.level)[visit.index], tree.children(visit.level, visit.index));
-        let own = match level < JOB_LEVEL {
+        let own = match level < self.job_level {
             true => children.clone(),
             false => self.first / span(level)..self.first / span(level) + 1,
         };

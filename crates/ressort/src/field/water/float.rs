@@ -13,6 +13,8 @@ use glam::DVec2;
 
 /// The surface is stiff if its full push moves a body by more than this share of its height in a tick.
 const STIFF: f64 = 0.05;
+/// The push is solved for to within this share of the body's weight.
+const CLOSE_ENOUGH: f64 = 3e-4;
 const MAX_TRIES: usize = 40;
 /// Water is searched for up to this many of a body's heights ahead of it.
 const MAX_RISE: f64 = 64.0;
@@ -52,7 +54,8 @@ impl Floater<'_> {
 
         let margin = self.fall.length() * dt * dt;
         let bounds = self.hull.bounds().moved(self.at).swept(dry_move).grown(margin);
-        let nearby = waters.near(terrain, bounds, self.mask);
+        let mut nearby = Nearby::default();
+        waters.find(terrain, bounds, self.mask, &mut nearby);
         if nearby.is_empty() {
             return None;
         }
@@ -69,11 +72,12 @@ impl Floater<'_> {
             return None;
         }
         let wet_move = self.last_velocity(self.with_water(medium, &unresisted), dt) * dt;
-        let bounds = bounds.union(
-            &self.hull.bounds().moved(self.at + wet_move.clamp_length_max(MAX_RISE * height)),
-        );
-        let immersion =
-            self.solve(&waters.near(terrain, bounds, self.mask), medium, unresisted, dt);
+        let pushed =
+            self.hull.bounds().moved(self.at + wet_move.clamp_length_max(MAX_RISE * height));
+        if !bounds.holds(&pushed) {
+            waters.find(terrain, bounds.union(&pushed), self.mask, &mut nearby);
+        }
+        let immersion = self.solve(&nearby, medium, unresisted, dt);
         let change = self.last_velocity(self.with_water(medium, &immersion), dt) - self.velocity;
         Some(Floated { kick: Kick::giving(change, change, self.fall * dt), immersion, stiffness })
     }
@@ -94,29 +98,26 @@ impl Floater<'_> {
     /// The immersion whose push takes the body to where it has that immersion. It lies between none
     /// and `most`, and is closed in on by false position with halving.
     fn solve(&self, nearby: &Nearby, medium: Medium, most: Immersion, dt: f64) -> Immersion {
-        let scaled = |part: f64| Immersion {
-            share: most.share * part,
-            displaced: most.displaced * part,
-            ..most
-        };
-        let excess = |part: f64| {
-            let end = self.at + self.last_velocity(self.with_water(medium, &scaled(part)), dt) * dt;
-            nearby.immersion(&self.hull, end).displaced / most.displaced - part
-        };
-        let (mut other, mut latest) = ((0.0, 1.0), (1.0, excess(1.0)));
-        let enough = 1e-5 * (self.density / most.displaced).at_most(1.0);
-        if latest.1 > -enough {
-            return most;
-        }
+        let (mut other, mut latest) = (None, (0.0, 1.0));
+        // Most bodies lie afloat, and for them the first guess is right.
+        let mut part = (self.density / most.displaced).at_most(1.0);
+        let (enough, mut tried) = (CLOSE_ENOUGH * part, most);
         for _ in 0..MAX_TRIES {
-            let part = (other.0 * latest.1 - latest.0 * other.1) / (latest.1 - other.1);
-            let next = (part, excess(part));
-            other = if next.1 * latest.1 < 0.0 { latest } else { (other.0, 0.5 * other.1) };
-            latest = next;
-            if next.1.abs() < enough {
+            tried =
+                Immersion { share: most.share * part, displaced: most.displaced * part, ..most };
+            let end = self.at + self.last_velocity(self.with_water(medium, &tried), dt) * dt;
+            let found = nearby.immersion(&self.hull, end);
+            let excess = found.displaced / most.displaced - part;
+            tried.centre = found.centre;
+            if excess.abs() < enough || (excess > 0.0 && part == 1.0) {
                 break;
             }
+            let halved = |(part, excess): (f64, f64)| (part, 0.5 * excess);
+            other = if excess * latest.1 < 0.0 { Some(latest) } else { other.map(halved) };
+            latest = (part, excess);
+            part =
+                other.map_or(1.0, |other| (other.0 * excess - part * other.1) / (excess - other.1));
         }
-        scaled(latest.0)
+        tried
     }
 }

@@ -129,8 +129,32 @@ pub(crate) struct Immersion {
     pub centre: DVec2,
 }
 
+/// A convex piece of water.
+#[derive(Clone, Copy)]
+struct Pool<'a> {
+    bounds: Bounds,
+    /// Its shape and the origin of that; none if it fills its bounds.
+    shape: Option<(&'a Convex, DVec2)>,
+    water: &'a Water,
+    rank: (u8, u32, i32, i32),
+}
+
+impl Pool<'_> {
+    /// Takes in a box of the same water that adjoins this one along an axis.
+    fn absorb(&mut self, next: &Self, axis: usize) -> bool {
+        let (ours, theirs, across) = (self.bounds, next.bounds, 1 - axis);
+        let joins = self.shape.or(next.shape).is_none()
+            && self.water == next.water
+            && (ours.max[axis] - theirs.min[axis]).abs() <= 1e-6 * theirs.size()[axis]
+            && (ours.min[across], ours.max[across]) == (theirs.min[across], theirs.max[across]);
+        self.bounds = if joins { ours.union(&theirs) } else { ours };
+        joins
+    }
+}
+
 /// The pieces of water near a body.
-pub(crate) struct Nearby<'a>(SmallVec<[(&'a Convex, DVec2, &'a Water); 12]>);
+#[derive(Default)]
+pub(crate) struct Nearby<'a>(SmallVec<[Pool<'a>; 32]>);
 
 impl Waters {
     #[inline]
@@ -189,18 +213,38 @@ impl Waters {
         })
     }
 
+    /// Fills `nearby` with the water that may touch `bounds`.
     #[inline]
-    pub fn near<'a>(&'a self, terrain: &'a Terrain, bounds: Bounds, mask: u32) -> Nearby<'a> {
-        let mut found = SmallVec::<[(Piece, &Water); 12]>::new();
+    fn find<'a>(
+        &'a self,
+        terrain: &'a Terrain,
+        bounds: Bounds,
+        mask: u32,
+        nearby: &mut Nearby<'a>,
+    ) {
+        let pools = &mut nearby.0;
+        pools.clear();
         terrain.visit(&mut Corridor::still(bounds), mask, ZONES, &mut |piece, _| {
-            found.extend(self.filling(piece).map(|water| (*piece, water)));
+            if let Some(water) = self.filling(piece) {
+                let is_box = matches!(piece.convex, Convex::Box { .. });
+                let shape = (!is_box).then_some((piece.convex, piece.origin));
+                let bounds = piece.convex.bounds().moved(piece.origin);
+                pools.push(Pool { bounds, shape, water, rank: piece.collider.rank() });
+            }
         });
-        // Sums must not depend on the order in which a search finds things.
-        found.sort_unstable_by(|(a, _), (b, _)| {
-            let by_address = std::ptr::from_ref(a.convex).cmp(&std::ptr::from_ref(b.convex));
-            a.collider.rank().cmp(&b.collider.rank()).then(by_address)
-        });
-        Nearby(found.iter().map(|(piece, water)| (piece.convex, piece.origin, *water)).collect())
+        if pools.len() > 1 {
+            // Sums must not depend on the order in which a search finds things.
+            let corners = |pool: &Pool| {
+                [pool.bounds.min, pool.bounds.max].map(|at| at.to_array().map(f64::to_bits))
+            };
+            pools.sort_unstable_by(|a, b| {
+                a.rank.cmp(&b.rank).then_with(|| corners(a).cmp(&corners(b)))
+            });
+            // Tiles join into rows and those into blocks, which are far cheaper to clip against.
+            for axis in 0..2 {
+                pools.dedup_by(|next, kept| kept.absorb(next, axis));
+            }
+        }
     }
 }
 
@@ -211,38 +255,26 @@ impl Nearby<'_> {
     }
 
     fn densest(&self) -> f64 {
-        self.0.iter().fold(0.0, |most, (.., water)| f64::from(water.density).at_least(most))
-    }
-
-    /// The water that holds all of a box, if that is plain to see. It spares clipping a body
-    /// against each of the tiles that it is deep among.
-    fn covering(&self, bounds: &Bounds) -> Option<&Water> {
-        let (first, mut covered) = (self.0.first()?.2, 0.0);
-        for &(convex, origin, water) in &self.0 {
-            if water != first || !matches!(convex, Convex::Box { .. }) {
-                return None;
-            }
-            covered += overlap::shared(bounds, &convex.bounds().moved(origin));
-        }
-        (covered >= bounds.size().element_product() * (1.0 - 1e-9)).then_some(first)
+        self.0.iter().fold(0.0, |most, pool| f64::from(pool.water.density).at_least(most))
     }
 
     pub fn immersion(&self, hull: &Hull, at: DVec2) -> Immersion {
-        let (whole, mut sum) = (hull.whole(), Immersion::default());
-        let mut add = |patch: overlap::Patch, water: &Water| {
-            let displaced = f64::from(water.density) * patch.area / whole.area;
-            sum.share += patch.area / whole.area;
+        let (whole, own, mut sum) = (hull.whole(), hull.bounds(), Immersion::default());
+        let per_area = whole.area.recip();
+        for &Pool { bounds, shape, water, .. } in &self.0 {
+            let (bounds, density) = (bounds.moved(-at), f64::from(water.density));
+            let patch = match shape {
+                None if bounds.holds(&own) => whole,
+                _ => {
+                    hull.within(&own, &bounds, shape.map(|(convex, origin)| (convex, origin - at)))
+                }
+            };
+            let displaced = density * patch.area * per_area;
+            sum.share += patch.area * per_area;
             sum.displaced += displaced;
             sum.drag += displaced * f64::from(water.drag);
             sum.current += displaced * water.current.as_dvec2();
-            sum.centre += patch.moment * (f64::from(water.density) / whole.area);
-        };
-        match self.covering(&hull.bounds().moved(at)) {
-            Some(water) => add(whole, water),
-            None => self
-                .0
-                .iter()
-                .for_each(|&(convex, origin, water)| add(hull.within(convex, origin - at), water)),
+            sum.centre += patch.moment * (density * per_area);
         }
         // A flat outline gives no number at all.
         if sum.share.is_nan() || sum.share < 1e-12 {

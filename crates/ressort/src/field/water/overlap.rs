@@ -107,7 +107,10 @@ fn ring_in_convex(ring: &[DVec2], convex: &[DVec2]) -> Patch {
 
 /// The part of a disc that lies beyond a line at this signed distance from its centre.
 fn cap(radius: f64, distance: f64) -> f64 {
-    let share = (distance / radius).at_least(-1.0).at_most(1.0);
+    if distance.abs() >= radius {
+        return if distance > 0.0 { 0.0 } else { PI * radius * radius };
+    }
+    let share = distance / radius;
     radius * radius * (libm::acos(share) - share * (1.0 - share * share).sqrt())
 }
 
@@ -121,7 +124,7 @@ fn lens(radius: f64, other: f64, apart: f64) -> f64 {
 
 /// The area that two boxes share.
 #[inline]
-pub(super) fn shared(a: &Bounds, b: &Bounds) -> f64 {
+fn shared(a: &Bounds, b: &Bounds) -> f64 {
     let size = a.max.min(b.max) - a.min.max(b.min);
     size.x.at_least(0.0) * size.y.at_least(0.0)
 }
@@ -150,31 +153,37 @@ impl Hull<'_> {
         self.whole().area
     }
 
-    /// What it shares with a piece whose origin is at `origin`. Only an outline can turn, so only
-    /// its moment is sure to be filled in.
-    pub(super) fn within(&self, piece: &Convex, origin: DVec2) -> Patch {
-        let (own, theirs) = (self.bounds(), piece.bounds().moved(origin));
+    /// What it shares with a piece of water, given the bounds of both, and the piece's shape and
+    /// origin unless it is a box. Only an outline can turn, so only its moment is sure to be filled in.
+    #[inline]
+    pub(super) fn within(
+        &self,
+        own: &Bounds,
+        theirs: &Bounds,
+        shape: Option<(&Convex, DVec2)>,
+    ) -> Patch {
+        let (own, theirs) = (*own, *theirs);
         let level = |area| Patch { area, moment: DVec2::ZERO };
         let spans = theirs.min.cmple(own.min) & theirs.max.cmpge(own.max);
-        let water: SmallVec<[DVec2; 4]> = match (*self, piece) {
+        let water: SmallVec<[DVec2; 4]> = match (*self, shape) {
             _ if shared(&own, &theirs) == 0.0 => return Patch::default(),
-            (Self::Box { .. }, Convex::Box { .. }) => return level(shared(&own, &theirs)),
-            (Self::Disc { radius }, Convex::Box { .. }) if spans.any() => {
+            (Self::Box { .. }, None) => return level(shared(&own, &theirs)),
+            (Self::Disc { radius }, None) if spans.any() => {
                 let axis = usize::from(spans.x);
                 return level(cap(radius, theirs.min[axis]) - cap(radius, theirs.max[axis]));
             }
-            (_, &Convex::Disc { centre, radius: other }) => {
+            (_, Some((&Convex::Disc { centre, radius: other }, origin))) => {
                 return match *self {
                     Self::Disc { radius } => level(lens(radius, other, (centre + origin).length())),
                     Self::Box { .. } => ring_in_disc(&corners(own), centre + origin, other),
                     Self::Outline(ring) => ring_in_disc(ring, centre + origin, other),
                 };
             }
-            (_, Convex::Box { .. }) => corners(theirs).into(),
-            (_, Convex::Polygon(_)) if piece.is_segment() => return Patch::default(),
-            (_, Convex::Polygon(polygon)) => {
+            (_, Some((piece, _))) if piece.is_segment() => return Patch::default(),
+            (_, Some((Convex::Polygon(polygon), origin))) => {
                 polygon.corners().iter().map(|&at| at + origin).collect()
             }
+            _ => corners(theirs).into(),
         };
         match *self {
             Self::Disc { radius } => ring_in_disc(&water, DVec2::ZERO, radius),

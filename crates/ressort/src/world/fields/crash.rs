@@ -38,7 +38,14 @@ impl World {
         for index in 0..self.state.particles.ids().len() {
             let (id, particle) =
                 (self.state.particles.ids()[index], self.state.particles.at(index));
-            let (from, body) = (particle.previous(), self.state.orbiter(&particle));
+            let (from, to, radius) =
+                (particle.previous(), particle.position(), particle.radius().into());
+            let meets =
+                |it: &Attractor| it.landing(from.as_dvec2(), to.as_dvec2(), radius).is_some();
+            if !self.state.fields.attractors.iter().any(meets) {
+                continue;
+            }
+            let body = self.state.orbiter(&particle);
             if let Some(Outcome { at, velocity }) = self.crash(id.into(), from.as_dvec2(), &body) {
                 let mut particle = self.state.particles.at_mut(index);
                 particle.place(from, at.as_vec2());

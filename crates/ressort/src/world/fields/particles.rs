@@ -1,12 +1,14 @@
 //! The kicks that fields give particles, before their move and after it.
 
 use crate::field::{
-    Encounter, Fields, Floater, Hull, Kick, Orbiter, PARTY, Swing, at_same_energy, distant_pull,
+    Attractor, Batch, Encounter, Fields, Floater, Hull, Kick, Orbiter, PARTY, Pulls, Swing,
+    at_same_energy,
 };
 use crate::parallel::Workers;
 use crate::particle::Particle;
 use crate::scalar::Bounded;
 use crate::world::State;
+use fearless_simd::{Simd, dispatch};
 use glam::{DVec2, Vec2};
 
 /// Particles to a job.
@@ -35,8 +37,11 @@ impl State {
         let mut scratch = std::mem::take(&mut self.fields.scratch);
         let (count, dt, fields) = (self.particles.ids().len(), self.setting.dt, &self.fields);
         let (kicks, swings) = (&mut scratch.kicks, &mut scratch.swings);
-        kicks.clear();
-        kicks.reserve_exact(count);
+        // The solver writes every kick.
+        if fields.mutual.is_none() || count <= PARTY {
+            kicks.clear();
+        }
+        kicks.reserve_exact(count.saturating_sub(kicks.len()));
         kicks.resize(count, Kick::default());
         swings.resize_with(count.div_ceil(JOB), Vec::new);
         swings.iter_mut().for_each(Vec::clear);
@@ -53,14 +58,11 @@ impl State {
                 kicks[index] = Kick { before: half, after: half };
             });
         }
-        if acts_one_by_one(fields) {
+        let attractors = if one_party { &[] } else { &fields.attractors[..] };
+        if fields.has_medium() || !attractors.is_empty() {
             let jobs = kicks.chunks_mut(JOB).zip(swings.iter_mut()).enumerate();
             workers.run(jobs, |(job, (kicks, swings))| {
-                for (index, kick) in (job * JOB..).zip(kicks) {
-                    if self.add_own_kick(index, kick, !one_party) {
-                        self.swing(index, std::slice::from_mut(kick), swings);
-                    }
-                }
+                dispatch!(workers.simd, simd => self.add_kicks(simd, attractors, job * JOB, kicks, swings));
             });
         }
         if one_party {
@@ -77,16 +79,47 @@ impl State {
         self.fields.scratch = scratch;
     }
 
-    /// Adds all that acts on one particle to the kick from the others. Says whether it is too close
-    /// to an attractor for that one's pull to be among it.
+    /// Adds all else to the kicks that the particles from `first` on have from each other.
+    #[inline(always)]
+    fn add_kicks<S: Simd>(
+        &self,
+        simd: S,
+        attractors: &[Attractor],
+        first: usize,
+        kicks: &mut [Kick],
+        swings: &mut Vec<Swing>,
+    ) {
+        let (dt, has_medium) = (self.setting.dt as f32, self.fields.has_medium());
+        for (first, kicks) in (first..).step_by(Batch::SIZE).zip(kicks.chunks_mut(Batch::SIZE)) {
+            let mut pulls = Pulls::default();
+            if !attractors.is_empty() {
+                let mut batch = Batch::default();
+                for lane in 0..kicks.len() {
+                    let def = self.particles.at(first + lane).def();
+                    batch.set(lane, def.position, def.velocity, def.mask);
+                }
+                pulls = batch.pulls(simd, attractors, dt);
+            }
+            for (lane, kick) in kicks.iter_mut().enumerate() {
+                let half = kick.before + pulls.get(lane).unwrap_or_default() * (0.5 * dt);
+                *kick = Kick { before: half, after: half };
+                if has_medium {
+                    *kick = self.through_medium(first + lane, *kick);
+                }
+                if pulls.get(lane).is_none() {
+                    self.swing(first + lane, std::slice::from_mut(kick), swings);
+                }
+            }
+        }
+    }
+
+    /// A particle's kick, with regions, water and its held force added.
     #[inline]
-    fn add_own_kick(&self, index: usize, kick: &mut Kick, with_attractors: bool) -> bool {
+    fn through_medium(&self, index: usize, kick: Kick) -> Kick {
         let (fields, dt, particle) = (&self.fields, self.setting.dt, self.particles.at(index));
         let (body, mass) = (self.orbiter(&particle), f64::from(particle.mass()));
         let mut medium = fields.air_at(body.at + body.velocity * (0.5 * dt), body.mask, dt);
-        let attractors = if with_attractors { &fields.attractors[..] } else { &[] };
-        let pull = distant_pull(attractors, &body, dt);
-        medium.push += kick.total().as_dvec2() * self.setting.rate + pull.unwrap_or_default();
+        medium.push += kick.total().as_dvec2() * self.setting.rate;
         if let Some(force) = fields.particle_forces.get(self.particles.ids()[index]) {
             medium.push += force.as_dvec2() / mass;
         }
@@ -97,8 +130,7 @@ impl State {
                 Floater { hull, at, velocity, fall, density: mass / hull.area(), mask, lead: 0.5 };
             floater.float(&fields.waters, &self.terrain, medium, dt)
         });
-        *kick = floated.flatten().map_or_else(|| medium.kick(velocity, fall, dt), |it| it.kick);
-        pull.is_none()
+        floated.flatten().map_or_else(|| medium.kick(velocity, fall, dt), |it| it.kick)
     }
 
     /// Works out an encounter among the particles from `first` on that have these kicks.
@@ -163,13 +195,6 @@ impl State {
             }
         });
     }
-}
-
-fn acts_one_by_one(fields: &Fields) -> bool {
-    !(fields.attractors.is_empty()
-        && fields.regions.is_empty()
-        && fields.waters.is_empty()
-        && fields.particle_forces.is_empty())
 }
 
 /// Whether a particle at rest is still pressed down, and too little aside to slide on any floor.
