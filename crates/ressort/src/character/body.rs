@@ -97,7 +97,6 @@ impl Character {
     }
 
     /// Whether its last move met a wall. To a top-down controller, everything is one.
-
     #[inline]
     pub fn on_wall(&self) -> bool {
         self.state.sides.has(self.profile.walls)

@@ -69,7 +69,8 @@ impl Characters {
             }
             aloft = state.floor.is_none();
             if let Some(Hit { collider, normal, .. }) = floor.filter(|_| aloft) {
-                (state.floor, state.floor_is_special) = (Some(Floor { collider, normal }), false);
+                let tilt = normal.dot(actor.profile.gait.right.as_vec2());
+                (state.floor, state.floor_is_special) = (Some(Floor { collider, tilt }), false);
                 state.sides.set(Sides::FLOOR, true);
             }
         });

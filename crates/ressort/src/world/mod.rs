@@ -1,6 +1,7 @@
 //! The world: it holds the stores, and its step calls them in order.
 
 mod agents;
+mod aim;
 mod bodies;
 mod characters;
 mod emitters;

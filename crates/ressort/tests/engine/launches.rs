@@ -119,3 +119,26 @@ fn emitted_particles_stay_inside_walls_and_go_in_their_time() {
         assert_eq!(places(rig).len(), 0);
     });
 }
+
+#[test]
+fn an_aimed_launch_has_the_textbook_angles_and_passes_through_its_target() {
+    in_every_frame_at(240.0, 900.0, |rig| {
+        let aim =
+            |def, target, speed| rig.world.aim(def, rig.point(target), rig.length(speed)).unwrap();
+        // Half of the greatest range is reached at 15° and at 75°.
+        let angles = aim(spark(rig, (0.0, 0.0)), (50.0, 0.0), 300.0)
+            .unwrap()
+            .map(|launch| -rig.read_vector(launch).to_angle().to_degrees());
+        assert!((angles[0] - 15.0).abs() < 0.01 && (angles[1] - 75.0).abs() < 0.01, "{angles:?}");
+        assert_eq!(aim(spark(rig, (0.0, 0.0)), (100.1, 0.0), 300.0), None);
+
+        for (drag, gravity_scale) in [(0.0, 1.0), (1.5, 1.0), (1.5, 0.0)] {
+            let def = ParticleDef { drag, gravity_scale, ..spark(rig, (0.0, 0.0)) };
+            for velocity in aim(def, (-60.0, -35.0), 500.0).unwrap() {
+                let path = rig.world.predict(ParticleDef { velocity, ..def }, 400).unwrap();
+                let miss = rig.disc((-60.0, -35.0), 0.01 + 100.0 * rig.rounding());
+                assert!(Shape::chain(path).overlaps(&miss).unwrap());
+            }
+        }
+    });
+}
