@@ -32,7 +32,7 @@ pub(crate) struct Point {
     pub softening: f64,
 }
 
-/// A spring to a fixed anchor.
+/// A spring to an anchor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tether {
     pub anchor: DVec2,
@@ -140,7 +140,7 @@ pub struct Equilibrium {
 #[derive(Clone, Debug)]
 pub struct FieldMap {
     /// The particle whose field it is: its mass, its gravity, its mask, the force held on it and
-    /// its springs to fixed anchors all count. With none, it is that of any free particle.
+    /// its springs all count. With none, it is that of any free particle.
     pub subject: Option<ParticleId>,
     area: Rect,
     size: UVec2,

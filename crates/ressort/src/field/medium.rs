@@ -25,6 +25,14 @@ impl Kick {
     }
 }
 
+impl std::ops::Add for Kick {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { before: self.before + other.before, after: self.after + other.after }
+    }
+}
+
 /// All that acts on a body but gravity: its acceleration is `push − drag × velocity`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Medium {

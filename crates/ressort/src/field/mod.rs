@@ -22,11 +22,11 @@ pub use water::{Water, WaterDef};
 pub(crate) use attractor::{Attractor, Landing};
 pub(crate) use batch::{Batch, Pulls};
 pub(crate) use encounter::{Encounter, Orbiter, PARTY, at_same_energy};
-pub(crate) use map::Point;
+pub(crate) use map::{Point, Tether};
 pub(crate) use medium::{Kick, Medium};
 pub(crate) use merge::Course;
 pub(crate) use region::Region;
-pub(crate) use water::{Floater, Hull, Waters};
+pub(crate) use water::{Floater, Hull, Turning, Waters};
 
 use crate::handle::{AttractorId, Body, Handles, Id, ParticleId, RegionId};
 use glam::{DVec2, Vec2};
@@ -147,6 +147,7 @@ pub(crate) struct Scratch {
     /// One list for each job, in the order of the particles.
     pub swings: Vec<Vec<Swing>>,
     pub doomed: Vec<Body>,
+    pub ring: Vec<DVec2>,
 }
 
 impl Clone for Scratch {

@@ -3,6 +3,7 @@
 mod characters;
 mod crash;
 mod merge;
+mod outlines;
 mod particles;
 mod sample;
 

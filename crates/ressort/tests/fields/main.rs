@@ -11,5 +11,6 @@ mod replay;
 #[path = "../engine/rig.rs"]
 #[allow(dead_code)]
 mod rig;
+mod soft;
 mod support;
 mod water;

@@ -24,6 +24,7 @@ fn busy_world(count: usize, merge: bool) -> World {
     let swimmer =
         CharacterDef::new(Rect::new(0.0, 690.0, 12.0, 14.0)).with_controller(Platformer::default());
     world.add_character(CharacterDef { feels_fields: true, ..swimmer }).unwrap();
+    world.add_blob(BlobDef { position: Vec2::new(300.0, 690.0), ..BlobDef::default() }).unwrap();
     world.set_force(ids[1], (100.0, 0.0)).unwrap();
     world.set_gravitational_mass(ids[2], -500.0).unwrap();
     world

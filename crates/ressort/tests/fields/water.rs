@@ -179,6 +179,18 @@ fn water_tiles_act_as_one_body_of_water_and_an_edit_counts_at_once() {
 }
 
 #[test]
+fn cells_that_are_reported_one_by_one_still_buoy() {
+    in_every_frame(|rig| {
+        let map = rig.tiles_at(&["########"; 12], 16.0, (-64.0, 0.0));
+        rig.world.set_tile_kind(map, 1, TileKind { separate: true, ..Role::Zone.into() }).unwrap();
+        rig.world.set_water(Zone::Tiles { map, value: 1 }, Water::default()).unwrap();
+        let id = rig.add(rig.rect(0.0, 20.0, 20.0, 20.0));
+        assert!(matches!(rig.steps(900)[0], Event::Entered { zone: Zone::Cell { .. }, .. }));
+        rig.near(rig.feet(id), 15.0, 0.01);
+    });
+}
+
+#[test]
 fn a_current_is_taken_up_at_the_rate_of_the_drag() {
     in_every_frame(|rig| {
         let zone = Zone::Shape(rig.sea());
@@ -191,6 +203,17 @@ fn a_current_is_taken_up_at_the_rate_of_the_drag() {
         rig.world.set_water(zone, None).unwrap();
         rig.steps(6);
         rig.near(rig.speed_of(ball).y, 90.0, 0.02);
+    });
+}
+
+#[test]
+fn seen_from_above_a_light_body_is_slowed_and_not_held_fast() {
+    from_above(|rig| {
+        rig.sea();
+        let ball = rig.ball((0.0, 300.0), 8.0, 0.005);
+        rig.launch(ball, (100.0, 0.0));
+        rig.steps(60);
+        rig.near(rig.speed_of(ball).x, 100.0 * f64::exp(-2.0), 0.01);
     });
 }
 
@@ -211,6 +234,31 @@ fn what_sinks_comes_to_rest_on_the_bottom() {
             );
             rig.near(rig.place_of(ball).y, 100.0 - radius, 0.01);
         }
+    });
+}
+
+#[test]
+fn solid_balls_spread_over_the_surface_and_calm_down() {
+    in_every_frame(|rig| {
+        rig.sea();
+        let balls: Vec<_> = (0..60)
+            .map(|n| {
+                rig.ball(
+                    (f64::from(n % 6) * 11.0 + 0.1 * f64::from(n), f64::from(n / 6) * -11.0),
+                    5.0,
+                    0.4,
+                )
+            })
+            .collect();
+        for &id in &balls {
+            let def = rig.world.particle(id).unwrap().def();
+            rig.world.redefine_particle(id, ParticleDef { solid: true, ..def }).unwrap();
+        }
+        rig.steps(1200);
+        let under: f64 = balls.iter().map(|&it| cap_share(rig.place_of(it).y / 5.0 + 1.0)).sum();
+        rig.near(under / 60.0, 0.4, 0.02);
+        let speeds: f64 = balls.iter().map(|&it| rig.speed_of(it).length()).sum();
+        assert!(speeds / 60.0 < 8.0, "{speeds}");
     });
 }
 

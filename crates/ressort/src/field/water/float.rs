@@ -9,6 +9,7 @@ use super::{Hull, Immersion, Nearby, Waters};
 
 use crate::scalar::Bounded;
 use crate::terrain::Terrain;
+
 use glam::DVec2;
 
 /// The surface is stiff if its full push moves a body by more than this share of its height in a tick.
@@ -35,9 +36,7 @@ pub(crate) struct Floater<'a> {
 pub(crate) struct Floated {
     pub kick: Kick,
     pub immersion: Immersion,
-    /// How far its full push would move it in a tick, as a share of its height.
-    #[allow(dead_code)]
-    pub stiffness: f64,
+    pub is_stiff: bool,
 }
 
 impl Floater<'_> {
@@ -65,7 +64,7 @@ impl Floater<'_> {
             let immersion =
                 nearby.immersion(&self.hull, self.at + self.velocity * (self.lead * dt));
             let kick = self.with_water(medium, &immersion).kick(self.velocity, self.fall, dt);
-            return (immersion.share > 0.0).then_some(Floated { kick, immersion, stiffness });
+            return (immersion.share > 0.0).then_some(Floated { kick, immersion, is_stiff: false });
         }
         let unresisted = nearby.immersion(&self.hull, self.at + dry_move);
         if unresisted.share == 0.0 {
@@ -79,13 +78,19 @@ impl Floater<'_> {
         }
         let immersion = self.solve(&nearby, medium, unresisted, dt);
         let change = self.last_velocity(self.with_water(medium, &immersion), dt) - self.velocity;
-        Some(Floated { kick: Kick::giving(change, change, self.fall * dt), immersion, stiffness })
+        Some(Floated {
+            kick: Kick::giving(change, change, self.fall * dt),
+            immersion,
+            is_stiff: true,
+        })
     }
 
     fn with_water(&self, mut medium: Medium, immersion: &Immersion) -> Medium {
         let ratio = immersion.displaced / self.density;
         medium.push -= self.fall * ratio;
-        medium.flow(immersion.drag * ratio, immersion.current);
+        // What has no weight would be held fast if it were light, and has no push to free it.
+        let dragged = if self.fall == DVec2::ZERO { ratio.at_most(immersion.share) } else { ratio };
+        medium.flow(immersion.drag * dragged, immersion.current);
         medium
     }
 

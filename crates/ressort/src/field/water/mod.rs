@@ -2,9 +2,11 @@
 
 mod float;
 mod overlap;
+mod raft;
 
 pub(crate) use float::Floater;
 pub(crate) use overlap::Hull;
+pub(crate) use raft::Turning;
 
 use super::region::check_filled;
 use crate::draw::Color;

@@ -18,7 +18,6 @@ pub(crate) enum Hull<'a> {
         radius: f64,
     },
     /// Any simple polygon, wound either way.
-    #[allow(dead_code)]
     Outline(&'a [DVec2]),
 }
 

@@ -22,7 +22,9 @@ impl World {
         };
         let mut pairs = std::mem::take(&mut fields.scratch.pairs);
         fields.scratch.meetings.find(particles.ids().len(), course, &mut pairs);
-        // Removal moves particles, and slots stay.
+        // The points of a rope or a blob always touch.
+        pairs.retain(|pair| !pair.iter().any(|&it| particles.is_linked(it as usize)));
+        // Removal changes indices.
         let ids: Vec<_> =
             pairs.iter().map(|pair| pair.map(|it| particles.ids()[it as usize])).collect();
         self.state.fields.scratch.pairs = pairs;

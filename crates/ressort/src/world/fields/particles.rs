@@ -69,7 +69,12 @@ impl State {
             self.swing(0, kicks, &mut swings[0]);
         }
 
+        if !fields.waters.is_empty() {
+            self.float_outlines(kicks, &mut scratch.ring);
+        }
+
         let gravity = self.setting.gravity * dt;
+        self.wake_hanging(kicks);
         self.particles.each_mut(workers, |index, mut particle| {
             let (kick, it) = (kicks[index], particle.get());
             if kick != Kick::default() && !(it.is_resting() && stays_put(&it, kick, gravity)) {
@@ -124,7 +129,7 @@ impl State {
             medium.push += force.as_dvec2() / mass;
         }
         let Orbiter { at, velocity, fall, radius, mask, .. } = body;
-        let floated = (!fields.waters.is_empty()).then(|| {
+        let floated = (!fields.waters.is_empty() && !self.is_within_outline(index)).then(|| {
             let hull = Hull::Disc { radius };
             let floater =
                 Floater { hull, at, velocity, fall, density: mass / hull.area(), mask, lead: 0.5 };
@@ -165,12 +170,31 @@ impl State {
             let fallback = kick.after + (tame[member] * (0.5 * dt)).as_vec2();
             let mean = (end.at - start.at) / dt - start.velocity;
             let own = Kick::giving(mean, end.velocity - start.velocity, start.fall * dt);
-            *kick = Kick { before: kick.before + own.before, after: kick.after + own.after };
+            *kick = *kick + own;
             swings.push(Swing { index: first + member, end, fallback });
         }
     }
 
+    /// What hangs from a link has no floor to take a change in a field, so it may not sleep in one.
+    fn wake_hanging(&mut self, kicks: &[Kick]) {
+        let count = if self.particles.links().len() == 0 { 0 } else { self.particles.ids().len() };
+        for (index, _) in
+            kicks.iter().enumerate().take(count).filter(|(_, it)| **it != Kick::default())
+        {
+            let particle = self.particles.at(index);
+            if particle.is_resting()
+                && self.particles.is_linked(index)
+                && !self.is_within_outline(index)
+            {
+                self.particles.at_mut(index).set_velocity(Vec2::ZERO);
+            }
+        }
+    }
+
     pub(super) fn second_kicks(&mut self, workers: &Workers) {
+        let kicks = std::mem::take(&mut self.fields.scratch.kicks);
+        self.wake_hanging(&kicks);
+        self.fields.scratch.kicks = kicks;
         let Fields { scratch, attractors, .. } = &mut self.fields;
         let (particles, kicks) = (&mut self.particles, &mut scratch.kicks);
         for swings in &mut scratch.swings {

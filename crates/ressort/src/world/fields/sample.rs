@@ -1,8 +1,9 @@
 //! Listing what a field map is made of.
 
 use crate::error::Result;
-use crate::field::{FieldMap, Point};
-use crate::particle::ParticleDef;
+use crate::field::{FieldMap, Point, Tether};
+use crate::handle::ParticleId;
+use crate::particle::{Link, LinkKind, ParticleDef};
 use crate::world::{State, World};
 
 impl World {
@@ -28,6 +29,14 @@ impl World {
                     softening: 0.0,
                 },
             ));
+            if let Some((id, Ok(index))) = subject.map(|id| (id, self.particle_index(id))) {
+                sources.tethers.extend(
+                    self.state
+                        .particles
+                        .links_of(index)
+                        .filter_map(|link| self.tether(&link, id, def.mass)),
+                );
+            }
             if let Some(gravity) = fields.mutual {
                 let others =
                     self.particles().filter(|&(id, _)| Some(id) != subject).map(|(id, it)| Point {
@@ -40,5 +49,18 @@ impl World {
                 sources.add_bodies(area, self.particles().len(), others);
             }
         }))
+    }
+
+    /// A spring on a particle, with its other end held where it is now. A rigid link has no field.
+    fn tether(&self, link: &Link, id: ParticleId, mass: f32) -> Option<Tether> {
+        let (def, other) =
+            (link.def(), link.anchors().into_iter().find(|end| end.particle() != Some(id))?);
+        let stiffness = f64::from(def.stiffness? / mass);
+        Some(Tether {
+            anchor: self.anchor_position(other).ok()?.as_dvec2(),
+            length: def.length?.into(),
+            pull: if def.kind == LinkKind::Strut { 0.0 } else { stiffness },
+            push: if def.kind == LinkKind::Rope { 0.0 } else { stiffness },
+        })
     }
 }
