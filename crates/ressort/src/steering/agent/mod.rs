@@ -1,0 +1,379 @@
+//! The store of agents and groups. `tick` has what they do in a step.
+
+mod behaviour;
+mod def;
+mod journey;
+mod tick;
+mod wish;
+
+pub use behaviour::{Behaviour, Target, Weighted};
+pub use def::AgentDef;
+pub use journey::Progress;
+
+use super::avoidance::{Avoidance, Sign};
+use super::navigation::{Atlas, Goal, Way};
+use super::walls::Walls;
+use super::{GroupDef, Pose, Scratch};
+use crate::error::{Error, Result};
+use crate::handle::{Body, GroupId, Handles, Id, Maker};
+use crate::terrain::Terrain;
+use glam::Vec2;
+use journey::{Gatherings, Journey};
+use serde::Serialize;
+use std::sync::Arc;
+use wish::Habits;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// What an agent has been told. It seldom changes.
+#[derive(Clone, Debug, Serialize)]
+struct Mind {
+    body: Body,
+    radius: f32,
+    max_speed: f32,
+    max_acceleration: f32,
+    time_gap: f32,
+    /// The area that each one has in a jam; zero if it does not slow for a crowd.
+    jam_area: f32,
+    patience: f32,
+    avoids: bool,
+    mask: u32,
+    goal: Option<Vec2>,
+    group: Option<GroupId>,
+    behaviours: Vec<Weighted>,
+    /// A hash of where it is going.
+    party: f32,
+}
+
+impl Mind {
+    fn new(body: Body, def: AgentDef) -> Self {
+        let mut mind = Self {
+            party: 0.0,
+            body,
+            radius: def.radius,
+            max_speed: def.top_speed(),
+            max_acceleration: def.max_acceleration.unwrap_or(4.0 * def.top_speed()),
+            time_gap: def.time_gap,
+            jam_area: def.jam_density.map_or(0.0, f32::recip),
+            patience: def.patience,
+            avoids: def.avoid,
+            mask: def.mask,
+            goal: def.goal,
+            group: def.group,
+            behaviours: def.behaviours,
+        };
+        mind.join_party();
+        mind
+    }
+
+    fn join_party(&mut self) {
+        let of_point =
+            |point: Vec2| u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits());
+        let of_behaviour = |it: &Weighted| match (&it.behaviour, it.behaviour.target()) {
+            (&Behaviour::Cruise(point), _) | (_, Some(&Target::Point(point))) => {
+                Some(of_point(point))
+            }
+            (Behaviour::FollowPath { points, .. }, _) => points.last().copied().map(of_point),
+            (_, Some(Target::Body(Body::Character(id)))) => Some(id.to_bits()),
+            (_, Some(Target::Body(Body::Particle(id)))) => Some(id.to_bits()),
+            _ => None,
+        };
+        let place = self.goal.map(of_point).or(self.group.map(|id| !id.to_bits()));
+        let place = place.or_else(|| self.behaviours.iter().find_map(of_behaviour));
+        self.party = (xxh3_64(&place.unwrap_or(0).to_le_bytes()) >> 40) as f32;
+    }
+}
+
+/// What an agent keeps from tick to tick.
+#[derive(Clone, Debug, Serialize)]
+struct Memory {
+    journey: Journey,
+    habits: Habits,
+    sign: Sign,
+    /// It has reached the end of the path that it follows.
+    path_done: bool,
+}
+
+/// A view of an agent.
+#[derive(Clone, Copy, Debug)]
+pub struct Agent<'a> {
+    mind: &'a Mind,
+    memory: &'a Memory,
+    pose: Pose,
+    pub(super) previous: Vec2,
+}
+
+impl<'a> Agent<'a> {
+    /// Its centre.
+    pub fn position(&self) -> Vec2 {
+        self.pose.position
+    }
+
+    /// Its velocity.
+    pub fn velocity(&self) -> Vec2 {
+        self.pose.velocity
+    }
+
+    /// The radius that it keeps clear.
+    pub fn radius(&self) -> f32 {
+        self.mind.radius
+    }
+
+    /// Its own goal, if it has one.
+    pub fn goal(&self) -> Option<Vec2> {
+        self.mind.goal
+    }
+
+    /// Its group, if it is in one.
+    pub fn group(&self) -> Option<GroupId> {
+        self.mind.group
+    }
+
+    /// Its behaviours.
+    pub fn behaviours(&self) -> &'a [Weighted] {
+        &self.mind.behaviours
+    }
+
+    /// How it is getting on toward its goal, or the end of its path.
+    pub fn progress(&self) -> Progress {
+        match self.memory.journey.progress {
+            Progress::Idle if self.memory.path_done => Progress::Arrived,
+            progress => progress,
+        }
+    }
+
+    /// How it steers. What belongs to its body alone is left at the default.
+    pub(crate) fn def(&self) -> AgentDef {
+        let mind = self.mind;
+        AgentDef {
+            velocity: self.velocity(),
+            radius: mind.radius,
+            max_speed: Some(mind.max_speed),
+            max_acceleration: Some(mind.max_acceleration),
+            goal: mind.goal,
+            group: mind.group,
+            behaviours: mind.behaviours.clone(),
+            avoid: mind.avoids,
+            time_gap: mind.time_gap,
+            jam_density: (mind.jam_area > 0.0).then(|| mind.jam_area.recip()),
+            patience: mind.patience,
+            mask: mind.mask,
+            ..AgentDef::at(self.position())
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+struct Groups {
+    handles: Handles<GroupId>,
+    defs: Arc<Vec<GroupDef>>,
+}
+
+impl Groups {
+    #[inline]
+    fn get(&self, id: GroupId) -> Result<&GroupDef> {
+        Ok(&self.defs[self.handles.index(id)?])
+    }
+
+    /// An agent's goal, and the group whose field leads there.
+    #[inline]
+    fn goal_of(&self, mind: &Mind) -> (Option<GroupId>, Goal<'_>) {
+        match mind.group.filter(|_| mind.goal.is_none()).and_then(|id| self.get(id).ok()) {
+            Some(def) => (mind.group, def.aim()),
+            None => (None, Goal { point: mind.goal, exits: &[] }),
+        }
+    }
+}
+
+/// For characters and for particles, one more than the index of the agent in each slot, or zero.
+#[derive(Clone, Debug, Default)]
+struct Roll(Arc<[Vec<u32>; 2]>);
+
+impl Roll {
+    fn place_of(body: Body) -> (usize, usize) {
+        match body {
+            Body::Character(id) => (0, id.slot() as usize),
+            Body::Particle(id) => (1, id.slot() as usize),
+        }
+    }
+
+    #[inline]
+    fn get(&self, body: Body) -> Option<usize> {
+        let (kind, slot) = Self::place_of(body);
+        (*self.0[kind].get(slot)? as usize).checked_sub(1)
+    }
+
+    fn set(&mut self, body: Body, index: Option<usize>) {
+        let (kind, slot) = Self::place_of(body);
+        let slots = &mut Arc::make_mut(&mut self.0)[kind];
+        slots.resize(slots.len().max(slot + 1), 0);
+        slots[slot] = index.map_or(0, |index| index as u32 + 1);
+    }
+}
+
+/// Every agent and group of a world. The bodies that its methods are given must exist.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Crowd {
+    minds: Arc<Vec<Mind>>,
+    memories: Vec<Memory>,
+    groups: Groups,
+    gatherings: Gatherings,
+    /// Those who arrived in the last tick, and are to be removed.
+    leaving: Vec<Body>,
+    #[serde(skip)]
+    roll: Roll,
+    #[serde(skip)]
+    atlas: Atlas,
+    #[serde(skip)]
+    avoidance: Scratch<Avoidance>,
+}
+
+impl Crowd {
+    /// Makes a body an agent, or changes the agent that it is. The definition must be valid.
+    pub fn appoint(&mut self, body: Body, def: AgentDef) {
+        let (habits, mind) = (Habits::new(def.position), Mind::new(body, def));
+        if let Some(index) = self.roll.get(body) {
+            return self.change(index, |old| *old = mind);
+        }
+        let mut journey = Journey::default();
+        journey.restart(self.groups.goal_of(&mind).1.exists(), &mut self.gatherings);
+        self.roll.set(body, Some(self.minds.len()));
+        self.memories.push(Memory { journey, habits, sign: Sign::NONE, path_done: false });
+        Arc::make_mut(&mut self.minds).push(mind);
+    }
+
+    /// Changes what an agent has been told. It starts again on whatever is new.
+    fn change(&mut self, index: usize, change: impl FnOnce(&mut Mind)) {
+        let (mind, memory) =
+            (&mut Arc::make_mut(&mut self.minds)[index], &mut self.memories[index]);
+        let errand = |mind: &Mind| (mind.goal, mind.group, mind.radius, mind.mask);
+        let (before, path_before) = (errand(mind), mind.path().map(<[Vec2]>::to_vec));
+        change(mind);
+        mind.join_party();
+        if errand(mind) != before {
+            memory.journey.restart(self.groups.goal_of(mind).1.exists(), &mut self.gatherings);
+        }
+        if mind.path() != path_before.as_deref() {
+            (memory.habits.waypoint, memory.path_done) = (0, false);
+        }
+    }
+
+    pub fn set_goal(&mut self, body: Body, goal: Option<Vec2>) -> Result<()> {
+        def::CHECK.vector("goal", goal.unwrap_or_default())?;
+        self.change(self.index_of(body)?, |mind| mind.goal = goal);
+        Ok(())
+    }
+
+    pub fn set_behaviours(&mut self, body: Body, behaviours: Vec<Weighted>) -> Result<()> {
+        Weighted::validate_all(&behaviours)?;
+        self.change(self.index_of(body)?, |mind| mind.behaviours = behaviours);
+        Ok(())
+    }
+
+    /// Forgets a body, if it is an agent.
+    pub fn dismiss(&mut self, body: Body) {
+        let Some(index) = self.roll.get(body) else { return };
+        self.memories.swap_remove(index).journey.restart(false, &mut self.gatherings);
+        Arc::make_mut(&mut self.minds).swap_remove(index);
+        self.roll.set(body, None);
+        if let Some(moved) = self.minds.get(index) {
+            self.roll.set(moved.body, Some(index));
+        }
+    }
+
+    pub fn index_of(&self, body: Body) -> Result<usize> {
+        let refusal = || -> Error { def::CHECK.error("body", "is not an agent") };
+        self.roll.get(body).ok_or_else(refusal)
+    }
+
+    pub fn count(&self) -> usize {
+        self.minds.len()
+    }
+
+    pub fn body(&self, index: usize) -> Body {
+        self.minds[index].body
+    }
+
+    pub fn view(&self, index: usize, pose: Pose, previous: Vec2) -> Agent<'_> {
+        Agent { mind: &self.minds[index], memory: &self.memories[index], pose, previous }
+    }
+
+    pub fn add_group(&mut self, def: GroupDef, maker: Maker) -> Result<GroupId> {
+        def.validate()?;
+        Arc::make_mut(&mut self.groups.defs).push(def);
+        Ok(self.groups.handles.insert(maker))
+    }
+
+    pub fn group(&self, id: GroupId) -> Result<&GroupDef> {
+        self.groups.get(id)
+    }
+
+    pub fn groups(&self) -> impl ExactSizeIterator<Item = (GroupId, &GroupDef)> {
+        self.groups.handles.ids().iter().copied().zip(self.groups.defs.iter())
+    }
+
+    pub fn redefine_group(&mut self, id: GroupId, def: GroupDef) -> Result<()> {
+        def.validate()?;
+        let (index, has_goal) = (self.groups.handles.index(id)?, def.aim().exists());
+        let old = &mut Arc::make_mut(&mut self.groups.defs)[index];
+        let moved = (old.goal, &old.exits) != (def.goal, &def.exits);
+        *old = def;
+        if moved {
+            self.atlas.forget(id);
+            let members = self.minds.iter().zip(&mut self.memories);
+            for (_, memory) in
+                members.filter(|(mind, _)| mind.group == Some(id) && mind.goal.is_none())
+            {
+                memory.journey.restart(has_goal, &mut self.gatherings);
+            }
+        }
+        Ok(())
+    }
+
+    /// Its members stay, in no group.
+    pub fn remove_group(&mut self, id: GroupId) -> Result<()> {
+        let index = self.groups.handles.remove(id)?;
+        Arc::make_mut(&mut self.groups.defs).swap_remove(index);
+        self.atlas.forget(id);
+        for index in 0..self.minds.len() {
+            if self.minds[index].group == Some(id) {
+                self.change(index, |mind| mind.group = None);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn way(
+        &mut self,
+        terrain: &Terrain,
+        now: u64,
+        id: GroupId,
+        from: Vec2,
+        radius: f32,
+    ) -> Result<Option<Way>> {
+        let goal = self.groups.get(id)?.aim();
+        self.atlas.refresh(terrain, now);
+        let walls = Walls::still(terrain, u32::MAX);
+        Ok(goal.exists().then(|| self.atlas.way(walls, (id, goal), from, radius)).flatten())
+    }
+
+    pub fn path(
+        &mut self,
+        terrain: &Terrain,
+        now: u64,
+        ends: [Vec2; 2],
+        radius: f32,
+    ) -> Option<Vec<Vec2>> {
+        self.atlas.refresh(terrain, now);
+        self.atlas.path(Walls::still(terrain, u32::MAX), ends[0], ends[1], radius)
+    }
+}
+
+impl Mind {
+    /// The points of the path that it follows to an end.
+    fn path(&self) -> Option<&[Vec2]> {
+        self.behaviours.iter().find_map(|it| match &it.behaviour {
+            Behaviour::FollowPath { points, looped: false } => Some(&points[..]),
+            _ => None,
+        })
+    }
+}
