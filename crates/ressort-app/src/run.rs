@@ -9,13 +9,14 @@ use anyhow::{Result, bail};
 use clap::Args;
 use ressort_scene::Scene;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
     source: Source,
-    /// Write where the player and every named object is at each step
+    /// Write where the player, every named object and every agent is at each step; as FILE.txt, the
+    /// agents alone, in the format that PedPy loads
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
     /// Report as JSON
@@ -26,13 +27,21 @@ pub struct Run {
 impl Run {
     pub fn execute(&self, out: &mut impl Write) -> Result<()> {
         let (mut scene, steps) = self.source.open()?;
-        if self.trace.is_some() && scene.tracked().next().is_none() {
-            let path = self.source.path.display();
+        let (path, has_agents) = (self.source.path.display(), scene.world().agents().len() > 0);
+        let for_pedpy = self
+            .trace
+            .as_deref()
+            .and_then(Path::extension)
+            .is_some_and(|it| it.eq_ignore_ascii_case("txt"));
+        if for_pedpy && !has_agents {
+            bail!("{path}: --trace FILE.txt writes agents, and this scene has none; try FILE.csv");
+        } else if self.trace.is_some() && !has_agents && scene.tracked().next().is_none() {
             bail!(
-                "{path}: --trace needs a player or an object with a name, and this scene has none"
+                "{path}: --trace needs a player or an object with a name, or an agent, and this scene has none"
             );
         }
-        let mut summary = Summary::default();
+        let rate = scene.world().rate();
+        let mut summary = Summary::new(&scene);
         let mut run = |mut trace: Option<Trace>| {
             self.source.warn(&scene);
             let time = step_through(&mut scene, steps, |scene: &Scene| {
@@ -42,7 +51,13 @@ impl Run {
             trace.map_or(Ok(()), Trace::finish).map(|()| time)
         };
         let time = match &self.trace {
-            Some(path) => write_whole(path, &self.source, |file| run(Some(Trace::new(file)?)))?,
+            Some(path) => write_whole(path, &self.source, |file| {
+                run(Some(if for_pedpy {
+                    Trace::trajectories(file, rate)?
+                } else {
+                    Trace::table(file)?
+                }))
+            })?,
             None => run(None)?,
         };
         match self.json {

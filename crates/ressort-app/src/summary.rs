@@ -1,7 +1,7 @@
 //! What a run came to, as text and as JSON.
 
 use ressort::{Event, Vec2};
-use ressort_scene::Scene;
+use ressort_scene::{Measure, Scene};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -12,13 +12,30 @@ pub struct Summary {
     jumps: u64,
     /// The step at which the player first touched each named thing.
     touched: BTreeMap<String, u64>,
+    /// The most agents at any step, and how often they have arrived, been stuck and been cut off.
+    agents: usize,
+    arrived: u64,
+    stuck: u64,
+    unreachable: u64,
+    measures: BTreeMap<String, Measure>,
 }
 
 impl Summary {
+    pub fn new(scene: &Scene) -> Self {
+        Self { measures: scene.measures(), ..Self::default() }
+    }
+
     /// Takes in the step that has just run.
     pub fn note(&mut self, scene: &Scene) {
         let jump = scene.player().map(|character| Event::Jumped { character });
         self.jumps += u64::from(jump.is_some_and(|jump| scene.world().events().contains(&jump)));
+        self.agents = self.agents.max(scene.world().agents().len());
+        for event in scene.world().events() {
+            self.arrived += u64::from(matches!(event, Event::Arrived { .. }));
+            self.stuck += u64::from(matches!(event, Event::Stuck { .. }));
+            self.unreachable += u64::from(matches!(event, Event::Unreachable { .. }));
+        }
+        self.measures.values_mut().for_each(|measure| measure.record(scene.world()));
         for name in scene.touched() {
             if !self.touched.contains_key(name) {
                 self.touched.insert(name.to_owned(), scene.world().ticks());
@@ -38,6 +55,16 @@ impl Summary {
                 "touched": self.touched,
             })
         });
+        let agents = (self.agents > 0).then(|| {
+            json!({
+                "count": self.agents,
+                "arrived": self.arrived,
+                "stuck": self.stuck,
+                "unreachable": self.unreachable,
+            })
+        });
+        let measures: BTreeMap<_, _> =
+            self.measures.iter().map(|(name, it)| (name, figures(it))).collect();
         json!({
             "scene": scene.name(),
             "steps": world.ticks(),
@@ -47,6 +74,8 @@ impl Summary {
             "particles": world.particles().len(),
             "solids": world.solids().len(),
             "player": player,
+            "agents": agents,
+            "measures": measures,
         })
     }
 
@@ -75,7 +104,46 @@ impl Summary {
         if !touched.is_empty() {
             row("touched", touched.join(", "))?;
         }
+        if let Self { agents: count @ 1.., arrived, stuck, unreachable, .. } = self {
+            row(
+                "agents",
+                format!("{count}; arrived: {arrived}, stuck: {stuck}, cut off: {unreachable}"),
+            )?;
+        }
+        for (name, measure) in &self.measures {
+            row("measure", format!("{name}: {}", describe(measure)))?;
+        }
         row("hash", hash(scene))
+    }
+}
+
+fn figures(measure: &Measure) -> Value {
+    match measure {
+        Measure::Line(meter) => json!({
+            "count": meter.count(),
+            "flow": meter.flow(),
+            "specific_flow": meter.specific_flow(),
+        }),
+        Measure::Area(census) => json!({
+            "count": census.count(),
+            "density": census.density(),
+            "peak_density": census.peak_density(),
+            "mean_speed": census.mean_speed(),
+            "time_to_empty": census.time_to_empty(),
+        }),
+    }
+}
+
+fn describe(measure: &Measure) -> String {
+    match measure {
+        Measure::Line(meter) => match meter.flow() {
+            Some(flow) => format!("{} crossed, {flow:.2} a second", meter.count()),
+            None => format!("{} crossed", meter.count()),
+        },
+        Measure::Area(census) => match census.time_to_empty() {
+            Some(seconds) => format!("empty after {seconds:.1} s"),
+            None => format!("{} inside, a density of {:.3}", census.count(), census.density()),
+        },
     }
 }
 

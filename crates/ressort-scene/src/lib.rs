@@ -4,7 +4,9 @@ pub mod level;
 mod scene;
 
 pub use level::{AddLevel, Level, LevelError, LevelOptions, load_level, load_level_with};
-pub use scene::{Controls, InputScript, MAX_STEPS, Scene, SceneError, SceneSnapshot, Tracked};
+pub use scene::{
+    Controls, InputScript, MAX_STEPS, Measure, Scene, SceneError, SceneSnapshot, Tracked,
+};
 
 /// The Rust in the manual runs as doctests.
 #[cfg(doctest)]
@@ -13,4 +15,6 @@ mod manual {
     struct World;
     #[doc = include_str!("../../../docs/characters.md")]
     struct Characters;
+    #[doc = include_str!("../../../docs/crowds.md")]
+    struct Crowds;
 }

@@ -75,6 +75,42 @@ fn a_trace_has_a_row_a_step_and_keeps_names_as_text() {
     );
 }
 
+const WALK: &str = "format = 1\nworld.rate = 10\n\
+    [[group]]\nname = 'out'\nexits = [[4, -1, 1, 4]]\nremove_on_arrival = true\n\
+    [[agent]]\nname = 'first'\npreset = 'pedestrian'\ngroup = 'out'\nposition = [2, 0]\n\
+    [[agent]]\npreset = 'pedestrian'\ngroup = 'out'\nposition = [0, 2]\n\
+    [[measure]]\nname = 'gate'\nline = [[3, -1], [3, 3]]\n\
+    [[measure]]\nname = 'yard'\narea = [-1, -1, 4, 4]";
+
+#[test]
+fn a_trace_has_every_agent_once_and_as_text_is_what_pedpy_loads() {
+    let folder = Folder::with(&[("a.toml", WALK)]);
+    folder.ressort("run a.toml --steps 0 --trace trace.csv");
+    assert!(
+        folder.read("trace.csv").ends_with(
+            "on_floor\n0,0.0,first,2.0,0.0,0.0,0.0,0\n0,0.0,agent 2,0.0,2.0,0.0,0.0,0\n"
+        )
+    );
+    folder.ressort("run a.toml --trace trace.txt");
+    let text = folder.read("trace.txt");
+    assert!(text.starts_with("# framerate: 10\n# id frame x/m y/m\n1 0 2 0\n2 0 0 2\n1 1 "));
+    assert!(
+        text.lines().last().unwrap().starts_with("2 3"),
+        "it keeps its number when the first has left"
+    );
+}
+
+#[test]
+fn the_report_has_the_arrivals_and_the_measures() {
+    let folder = Folder::with(&[("a.toml", WALK)]);
+    let report = folder.json("a.toml");
+    assert_eq!(report["agents"], json!({ "count": 2, "arrived": 2, "stuck": 0, "unreachable": 0 }));
+    let figure = |name: &str, key: &str| report["measures"][name][key].as_f64().unwrap();
+    assert!((figure("gate", "flow") - 1.34 / 2.0).abs() < 0.05);
+    assert!((figure("yard", "time_to_empty") - 2.4).abs() < 0.15);
+    assert!(folder.ressort("run a.toml").contains("measure  gate: 2 crossed"));
+}
+
 #[test]
 fn a_closed_pipe_is_no_error() {
     for arguments in ["", "list", "run platformer --json", "--help"] {

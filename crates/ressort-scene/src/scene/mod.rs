@@ -17,7 +17,7 @@ mod walker;
 pub use controls::Controls;
 pub use error::SceneError;
 pub use limits::MAX_STEPS;
-pub use names::Tracked;
+pub use names::{Measure, Tracked};
 pub use script::InputScript;
 
 use controls::Parts;

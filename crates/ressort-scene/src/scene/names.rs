@@ -1,7 +1,7 @@
 //! The names that a scene gives to its objects and tiles, and what is reported under them.
 
 use super::Scene;
-use ressort::{Body, Collider, Event, Handle, TileMapId, Vec2, Zone};
+use ressort::{Body, Census, Collider, Event, FlowMeter, Handle, TileMapId, Vec2, World, Zone};
 use std::collections::{BTreeMap, HashMap};
 
 /// The name of the player.
@@ -12,6 +12,26 @@ pub(super) struct Names {
     pub handles: BTreeMap<String, Handle>,
     pub objects: HashMap<Handle, String>,
     pub tiles: BTreeMap<(TileMapId, i32), String>,
+    pub measures: BTreeMap<String, Measure>,
+}
+
+/// Something that a scene asks to have measured of its agents.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Measure {
+    /// The flow across a line.
+    Line(FlowMeter),
+    /// The density in an area, and the time that it takes to empty.
+    Area(Census),
+}
+
+impl Measure {
+    /// Takes in the tick that has just run.
+    pub fn record(&mut self, world: &World) {
+        match self {
+            Self::Line(meter) => world.measure_flow(meter),
+            Self::Area(census) => world.take_census(census),
+        }
+    }
 }
 
 /// Where a named body or solid is, and how it moves.
@@ -32,6 +52,18 @@ impl Scene {
     /// The object with this name.
     pub fn find(&self, name: &str) -> Option<Handle> {
         self.names.handles.get(name).copied()
+    }
+
+    /// Its measures by name, with nothing recorded yet.
+    pub fn measures(&self) -> BTreeMap<String, Measure> {
+        self.names.measures.clone()
+    }
+
+    /// The name of an object, if it has one.
+    pub fn name_of_object(&self, handle: impl Into<Handle>) -> Option<&str> {
+        let handle = handle.into();
+        let is_player = self.player.is_some_and(|player| handle == player.into());
+        self.names.objects.get(&handle).map(String::as_str).or(is_player.then_some(PLAYER))
     }
 
     /// The player, then the named solids, characters and particles in the order of their names.
@@ -74,6 +106,9 @@ impl Scene {
         let met = events.filter_map(|event| match *event {
             Event::Landed { hit, .. } | Event::Hit { hit, .. } => self.name_of(hit.collider),
             Event::Entered { zone: Zone::Shape(id), .. } => self.names.objects.get(&id.into()),
+            Event::Entered { zone: Zone::Cell { map, .. }, tag, .. } => {
+                self.names.tiles.get(&(map, tag as i32))
+            }
             Event::Entered { zone: Zone::Tiles { map, value }, .. } => {
                 self.names.tiles.get(&(map, value))
             }
