@@ -1,5 +1,9 @@
 //! The workloads of flocks, crowds and navigation.
 
+mod crowd;
+mod flock;
+mod flow_field;
+
 use crate::harness::Workload;
 
-pub const ALL: &[Workload] = &[];
+pub const ALL: &[Workload] = &[flock::WORKLOAD, crowd::WORKLOAD, flow_field::WORKLOAD];
