@@ -1,7 +1,7 @@
 //! Energy and momentum, for plots.
 
-use super::{Anchor, LinkKind, Particles};
-use crate::scalar::Bounded;
+use super::{Anchor, Particles};
+use crate::handle::Id;
 use glam::{DVec2, Vec2};
 
 /// The energy and momentum of some particles, and of the links between them.
@@ -36,7 +36,6 @@ impl Particles {
         gravity: DVec2,
         locate: impl Fn(Anchor) -> Option<Vec2>,
     ) -> Energy {
-        use crate::handle::Id;
         let mut energy = Energy::default();
         let (mut mass, mut moment, mut momentum) = (0.0, DVec2::ZERO, DVec2::ZERO);
         for index in indices {
@@ -54,11 +53,7 @@ impl Particles {
                 let other = link.style.anchor.map_or_else(other, &locate);
                 let stretch =
                     other.map_or(0.0, |it| it.as_dvec2().distance(at) - f64::from(link.length));
-                let stretch = match link.style.def.kind {
-                    LinkKind::Rope => stretch.at_least(0.0),
-                    LinkKind::Strut => stretch.at_most(0.0),
-                    _ => stretch,
-                };
+                let stretch = link.style.def.kind.resisted(stretch);
                 energy.elastic +=
                     0.5 * f64::from(link.style.def.stiffness.unwrap_or(0.0)) * stretch * stretch;
             }

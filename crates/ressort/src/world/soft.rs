@@ -248,7 +248,4 @@ impl World {
                 .drop_anchors(|it| matches!(it, Anchor::Character(id, _) if id == gone));
         }
     }
-
-    /// What soft things do to characters before those move.
-    pub(super) fn brace_characters(&mut self) {}
 }

@@ -80,7 +80,6 @@ impl World {
         self.watch_zones();
         self.steer();
         self.pull_characters();
-        self.brace_characters();
         self.move_solids_and_characters();
         self.pull_particles();
         self.move_particles();

@@ -3,6 +3,7 @@
 use crate::draw::Color;
 use crate::error::{Check, Result};
 use crate::handle::{CharacterId, ParticleId, SolidId};
+use crate::scalar::Bounded;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +76,17 @@ pub enum LinkKind {
     Strut,
     /// It holds its two ends together, and has no length.
     Pin,
+}
+
+impl LinkKind {
+    /// The part of a stretch that it resists.
+    pub(crate) fn resisted(self, stretch: f64) -> f64 {
+        match self {
+            Self::Rope => stretch.at_least(0.0),
+            Self::Strut => stretch.at_most(0.0),
+            Self::Rod | Self::Pin => stretch,
+        }
+    }
 }
 
 /// A spring, a rod, a rope, a strut or a pin. The default is a rod.

@@ -55,16 +55,14 @@ pub(super) enum Class {
     Pin,
     /// Its force has a ceiling, which the solution of a longer strand would not respect.
     Alone,
-    Strut,
-    Plain,
+    Like(LinkKind),
 }
 
 pub(super) fn class(style: &Style) -> Class {
     match style.def.kind {
         LinkKind::Pin => Class::Pin,
         _ if style.def.yield_force.is_some() => Class::Alone,
-        LinkKind::Strut => Class::Strut,
-        _ => Class::Plain,
+        kind => Class::Like(kind),
     }
 }
 
@@ -178,6 +176,10 @@ impl<Place: Fn(u32) -> Vec2> Planner<'_, Place> {
         let entries = &self.graph.entries;
         let kind = class(&entries[link].style);
         if at == NONE || kind == Class::Alone || self.graph.tie(at).degree > MOST_CHOICES {
+            return None;
+        }
+        // Nothing passes through a pin, and a strand that went on might have to stop somewhere worse.
+        if self.graph.around(self.handles, at).any(|link| entries[link].style.nails()) {
             return None;
         }
         let way = |link: usize| {

@@ -206,6 +206,11 @@ impl ClothDef {
         (0..count)
             .filter(|rank| rank % width > 0)
             .for_each(|rank| cloth.join(rank - 1, rank, link));
+        if (2..points.x).contains(&pins) {
+            // A thread that is straight between two pins could bear nothing without an endless tension.
+            let hem = &mut cloth.links[count - width..][..width - 1];
+            hem.iter_mut().for_each(|(.., link)| link.length = Some(1.1 * spacing));
+        }
         for pin in 0..pins as usize {
             let rank = (pin * (width - 1)).checked_div(pins as usize - 1).unwrap_or(width / 2);
             let anchor = End::Outside(cloth.particles[rank].position.into());
@@ -269,6 +274,8 @@ impl BlobDef {
             Blueprint::new(kind, (position, velocity), places, points as usize, skin, &matter)?;
         let stiffness = self.stiffness.or(Some(300.0 * matter.mass));
         blob.close(stiffness, self.settling, LinkDef { strength, ..LinkDef::default() })?;
+        // A skin under tension does not wrinkle.
+        blob.links.iter_mut().for_each(|(.., link)| link.length = link.length.map(|it| 0.96 * it));
         Ok(blob)
     }
 }

@@ -168,7 +168,7 @@ pub struct BlobDef {
     pub stiffness: Option<f32>,
     /// The rate at which its wobble dies away, for each second. 6 by default.
     pub settling: f32,
-    /// The force in its skin past which it bursts.
+    /// The force in its skin past which it bursts. The skin is stretched by 4% at rest.
     pub strength: Option<f32>,
     /// What it is made of.
     pub matter: Matter,

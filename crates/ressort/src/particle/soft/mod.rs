@@ -105,6 +105,11 @@ impl Soft {
     }
 
     #[inline]
+    pub fn is_rigid(&self) -> bool {
+        self.is_closed() && self.stiffness.is_none()
+    }
+
+    #[inline]
     pub fn input(&self) -> BlobInput {
         self.driver.map_or(BlobInput::default(), |driver| driver.input)
     }

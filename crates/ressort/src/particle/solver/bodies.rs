@@ -6,15 +6,25 @@
 
 use super::Tick;
 use super::members::Members;
+use super::near::refill;
 use super::nodes::{Motion, Nodes};
-use super::strands::{LAG, Response};
+use super::strands::Response;
+use super::touches::Touch;
 use crate::handle::Id;
 use crate::particle::SoftKind;
+use crate::particle::link::NONE;
 use crate::particle::soft::{Driver, Soft};
 use crate::scalar::{Bounded, approach};
 use glam::Vec2;
 use std::f32::consts::PI;
 use std::ops::Range;
+
+/// A body that touches something, and is slower than a fall of this many seconds, loses speed at
+/// the rate `BRAKE`, as to rolling resistance. Without it a tower would sway for minutes.
+const CREEP: f32 = 0.012;
+const BRAKE: f32 = 8.0;
+/// The share of the error in a rigid shape, or in an area, that a substep puts right.
+const MENDING: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 struct Point {
@@ -36,22 +46,36 @@ struct Body {
     /// The share of its own motion that a particle keeps, and its speed for each unit from its place.
     keep: f32,
     pull: f32,
+    /// It is put back in shape, and not pulled: contacts then have no spring to fight.
+    rigid: bool,
     /// The area to be kept; zero for none.
     area: f32,
     /// The spin that its driver wants, and how much of that a substep may add.
     spin: (f32, f32),
+    /// The share of its rigid motion that a substep takes.
+    brake: f32,
 }
 
 #[derive(Default)]
 pub struct Bodies {
     all: Vec<Body>,
     points: Vec<Point>,
+    /// For each soft body, whether something pressed on it in the last tick.
+    resting: Vec<bool>,
     /// The indices of the bodies that have jumped.
     pub jumped: Vec<usize>,
 }
 
 impl Bodies {
-    pub fn fill(&mut self, tick: Tick, members: &Members, nodes: &mut Nodes) {
+    pub fn fill(&mut self, tick: Tick, members: &Members, nodes: &mut Nodes, touches: &[Touch]) {
+        refill(&mut self.resting, tick.store.softs.all.len(), false);
+        for touch in touches.iter().filter(|touch| touch.impulse != Vec2::ZERO) {
+            let bodies =
+                touch.who.map(|who| members.all.get(who as usize).map_or(NONE, |it| it.body));
+            for body in bodies.into_iter().filter(|&body| body != NONE && bodies[0] != bodies[1]) {
+                self.resting[body as usize] = true;
+            }
+        }
         self.all.clear();
         self.points.clear();
         self.jumped.clear();
@@ -83,12 +107,19 @@ impl Bodies {
             let Response { softness, pull, .. } =
                 Response::new(stiffness, damping, 1.0, 1.0, tick.h);
             let keep = if stiffness.is_some() { softness / (1.0 + softness) } else { 0.0 };
+            let speed =
+                |it: &Point| nodes.motions[it.node as usize].velocity().length_squared() * it.share;
+            let creeps = self.resting[index]
+                && soft.input().x == 0.0
+                && points.iter().map(speed).sum::<f32>() < (tick.gravity * CREEP).length_squared();
             let mut body = Body {
                 points: start..start + points.len(),
                 keep,
+                rigid: soft.is_rigid(),
                 pull: pull / (1.0 + softness),
                 area: if form.kind == SoftKind::Blob { form.area } else { 0.0 },
                 spin: (0.0, 0.0),
+                brake: if creeps { (BRAKE * tick.h).at_most(1.0) } else { 0.0 },
             };
             if let Some(driver) = &soft.driver
                 && body.drive(tick, driver, (form.area / PI).sqrt() + first.radius, points, nodes)
@@ -118,7 +149,7 @@ fn firmness(soft: &Soft, points: &[Point], mass: f32) -> (Option<f32>, f32) {
         let sides = [b - a, c - b, d - c, a - d];
         (0..4).any(|side| sides[side].perp_dot(sides[(side + 1) % 4]) <= 0.0)
     });
-    let rescue = if inverted { 2.0 * stiffness.unwrap_or(0.0) } else { 0.0 };
+    let rescue = if inverted { 16.0 * stiffness.unwrap_or(0.0) } else { 0.0 };
     (Some(rescue), damping + 2.0 * rescue.sqrt())
 }
 
@@ -182,11 +213,17 @@ impl Body {
             let point = &mut points[rank];
             let (motion, arm) = (&mut motions[point.node as usize], point.at - centre);
             let own = motion.velocity() - velocity - arm.perp() * spin;
-            let change = own * (self.keep - 1.0) + (turn.rotate(point.place) - arm) * self.pull;
+            let astray = turn.rotate(point.place) - arm;
+            let change = match self.rigid {
+                // Along the chord of its circle, not the tangent.
+                true => arm * -(0.5 * spin * spin * h).at_most(0.5 * spin.abs()) - own,
+                false => own * (self.keep - 1.0) + astray * self.pull,
+            };
             stray += change * point.share;
             stray_moment += arm.perp_dot(change) * point.share;
             if point.give > 0.0 {
                 motion.kick(change);
+                motion.shift(if self.rigid { astray * MENDING } else { Vec2::ZERO });
             }
             point.outward = 0.5 * (std::mem::replace(&mut before, point.at) - after).perp();
             area += 0.5 * arm.dot(point.outward);
@@ -196,9 +233,12 @@ impl Body {
 
         let excess = (area - self.area).at_least(-0.1 * self.area).at_most(0.1 * self.area);
         let presses = self.area > 0.0 && give > 0.0;
-        let pressure = if presses { -(swelling + excess / (LAG * h)) / give } else { 0.0 };
+        let pressure = if presses { -(swelling + excess * MENDING / h) / give } else { 0.0 };
         // What rounding has added to the momenta is taken out again.
-        let twist = approach(spin, self.spin.0, self.spin.1) - spin - stray_moment / inertia;
+        let twist = approach(spin, self.spin.0, self.spin.1)
+            - spin * (1.0 + self.brake)
+            - stray_moment / inertia;
+        let stray = stray + velocity * self.brake;
         for point in points.iter().filter(|point| point.give > 0.0) {
             let change =
                 point.outward * (pressure * point.give) + (point.at - centre).perp() * twist;

@@ -1,16 +1,17 @@
 //! Contacts between two particles, eight at a time.
 //!
-//! Contacts are coloured so that no two of a colour share a particle. A contact that is still open
-//! allows just the approach that closes it, so nothing fast is missed.
+//! A contact that is still open allows just the approach that closes it, so nothing fast is missed.
 
 use super::Tick;
+use super::colours::{Colours, Seat};
 use super::members::Members;
 use super::memory::Key;
-use super::near::refill;
 use super::nodes::{GROUND, Motion, Nodes};
 use super::strikes::{Source, Strike};
-use super::wide::{Lanes, TINY, Wide, at_least, at_most, gather, load, scatter, within};
-use crate::particle::link::WIDTH;
+use super::wide::{
+    Lanes, TINY, Wide, at_least, at_most, gather, load, read, scatter, within, write,
+};
+
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
@@ -19,8 +20,6 @@ pub const SLOP: f32 = 0.002;
 /// The share of an overlap that a substep takes out, and the most, as a share of the radii.
 pub const EASING: f32 = 0.4;
 pub const MOST_EASING: f32 = 0.1;
-/// Contacts that find no colour go here, one to a batch.
-const OVERFLOW: usize = u32::BITS as usize;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -36,27 +35,15 @@ struct Batch {
 }
 
 #[derive(Default)]
-struct Colour {
-    batches: Vec<Batch>,
-    /// The members of each lane that is filled.
-    pairs: Vec<[u32; 2]>,
-}
-
-#[derive(Default)]
 pub struct Discs {
-    colours: Vec<Colour>,
-    /// For each member, the colours of its contacts.
-    used: Vec<u32>,
-}
-
-#[inline]
-fn read(pair: &[Lanes; 2], lane: usize) -> Vec2 {
-    Vec2::new(pair[0][lane], pair[1][lane])
+    colours: Colours<Batch>,
+    /// Each contact's seat, and the slots of its particles.
+    seats: Vec<(Seat, [u32; 2])>,
 }
 
 impl Discs {
     pub fn is_empty(&self) -> bool {
-        self.colours.iter().all(|colour| colour.pairs.is_empty())
+        self.seats.is_empty()
     }
 
     pub fn fill(
@@ -64,76 +51,62 @@ impl Discs {
         tick: Tick,
         members: &Members,
         pairs: &[[u32; 2]],
+        nodes: &mut Nodes,
         strikes: &mut Vec<Strike>,
     ) {
-        self.colours.resize_with(OVERFLOW + 1, Colour::default);
-        for colour in &mut self.colours {
-            colour.batches.clear();
-            colour.pairs.clear();
-        }
-        refill(&mut self.used, if pairs.is_empty() { 0 } else { members.all.len() }, 0);
-        for &pair in pairs {
-            let [i, j] = pair.map(|number| number as usize);
-            let (a, b) = (&members.all[i], &members.all[j]);
+        self.colours.clear(if pairs.is_empty() { 0 } else { members.all.len() + 1 });
+        self.seats.clear();
+        for &pair @ [i, j] in pairs {
+            let (a, b) = (&members.all[i as usize], &members.all[j as usize]);
             if a.node == GROUND || a.give + b.give == 0.0 {
                 continue;
             }
-            let hue = (self.used[i] | self.used[j]).trailing_ones();
-            let bit = 1u32.checked_shl(hue).unwrap_or(0);
-            self.used[i] |= bit;
-            self.used[j] |= bit;
-            let (hue, colour) = (hue as usize, &mut self.colours[hue as usize]);
-            let at = colour.pairs.len();
-            let (batch, lane) = place(hue, at);
-            colour.pairs.push(pair);
-            if lane == 0 {
-                colour.batches.push(Batch::default());
-            }
-            let (batch, reach) = (&mut colour.batches[batch], a.radius + b.radius);
-            let mut offset = a.origin - b.origin;
+            let (seat, batch, lane) = self.colours.seat([a.node, b.node], [a.give, b.give]);
+            self.seats.push((seat, [a.slot, b.slot]));
+            let (mut offset, reach) = (a.origin - b.origin, a.radius + b.radius);
             if offset == Vec2::ZERO {
                 // Any direction will do, if it is not the same for all.
                 offset = Vec2::new((i % 7) as f32 - 2.5, (j % 5) as f32 - 2.0) * (1e-3 * reach);
             }
+            // The first half drift is unchecked, and must not take one through the other.
+            let closing = (b.velocity - a.velocity) * (0.5 * tick.h);
+            if closing.length_squared() > 0.25 * reach * reach
+                && closing.dot(offset) > offset.length_squared() - reach * offset.length()
+            {
+                for it in [a, b].into_iter().filter(|it| it.give > 0.0) {
+                    nodes.motions[it.node as usize] =
+                        Motion::new(it.velocity * (-0.5 * tick.h), it.velocity);
+                }
+            }
             let impulse = tick.store.memory.force(a.slot, Key::new(Key::PARTICLE, b.slot)) * tick.h;
             (batch.nodes[0][lane], batch.nodes[1][lane]) = (a.node, b.node);
             (batch.give[0][lane], batch.give[1][lane]) = (a.give, b.give);
-            (batch.offset[0][lane], batch.offset[1][lane]) = offset.into();
-            (batch.impulse[0][lane], batch.impulse[1][lane]) = impulse.into();
+            write(&mut batch.offset, lane, offset);
+            write(&mut batch.impulse, lane, impulse);
             (batch.reach[lane], batch.friction[lane]) = (reach, (a.friction * b.friction).sqrt());
             if (a.strikes | b.strikes) && impulse == Vec2::ZERO {
                 let way = offset.normalize_or_zero();
-                let source = Source::Discs(hue as u32, at as u32);
-                strikes.extend(Strike::between(&tick, members, source, pair, way));
+                strikes.extend(Strike::between(&tick, members, Source::Discs(seat), pair, way));
             }
         }
     }
 
-    /// Visits the members and the impulse of each contact that has one.
+    /// Visits the slots and the impulse of each contact.
     #[inline]
     pub fn each_impulse(&self, mut visit: impl FnMut([u32; 2], Vec2)) {
-        for (hue, colour) in self.colours.iter().enumerate() {
-            for (at, &pair) in colour.pairs.iter().enumerate() {
-                let (batch, lane) = place(hue, at);
-                let impulse = read(&colour.batches[batch].impulse, lane);
-                if impulse != Vec2::ZERO {
-                    visit(pair, impulse);
-                }
-            }
-        }
+        self.seats.iter().for_each(|&(seat, slots)| visit(slots, self.get(seat).0));
     }
 
     /// The impulse of one contact, and its offset as the tick began.
     #[inline]
-    pub fn get(&self, hue: u32, at: u32) -> (Vec2, Vec2) {
-        let (batch, lane) = place(hue as usize, at as usize);
-        let batch = &self.colours[hue as usize].batches[batch];
+    pub fn get(&self, seat: Seat) -> (Vec2, Vec2) {
+        let (batch, lane) = self.colours.get(seat);
         (read(&batch.impulse, lane), read(&batch.offset, lane))
     }
 
     #[inline(always)]
-    pub fn warm<S: Simd>(&self, simd: S, nodes: &mut Nodes) {
-        for batch in self.colours.iter().flat_map(|colour| &colour.batches) {
+    pub fn warm<S: Simd>(&mut self, simd: S, nodes: &mut Nodes) {
+        for batch in self.colours.each_mut().flatten() {
             let impulse = Wide::load(simd, &batch.impulse);
             for (side, sign) in [(0, 1.0), (1, -1.0)] {
                 let (unused, push) = gather(simd, &nodes.pushes, &batch.nodes[side]);
@@ -147,8 +120,8 @@ impl Discs {
     pub fn solve<S: Simd>(&mut self, simd: S, motions: &mut [Motion], h: f32) {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         let (tiny, rate) = (f32x8::splat(simd, TINY), 1.0 / h);
-        for colour in &mut self.colours {
-            for batch in &mut colour.batches {
+        for batches in self.colours.each_mut() {
+            for batch in batches {
                 let (a_moved, a_velocity) = gather(simd, motions, &batch.nodes[0]);
                 let (b_moved, b_velocity) = gather(simd, motions, &batch.nodes[1]);
                 let (a_give, b_give) = (load(simd, &batch.give[0]), load(simd, &batch.give[1]));
@@ -183,10 +156,4 @@ impl Discs {
             }
         }
     }
-}
-
-/// The batch and the lane of a colour's contact.
-#[inline]
-fn place(hue: usize, at: usize) -> (usize, usize) {
-    if hue == OVERFLOW { (at, 0) } else { (at / WIDTH, at % WIDTH) }
 }

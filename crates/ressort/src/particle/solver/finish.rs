@@ -9,6 +9,7 @@ use crate::event::Event;
 use crate::handle::LinkId;
 use crate::particle::Particles;
 use crate::particle::bounce::{Flyer, Leg, disc, probe};
+use crate::particle::def::Material;
 use crate::particle::flight::LANES;
 use crate::particle::link::{Entry, NONE};
 use crate::report::Report;
@@ -27,8 +28,11 @@ impl Solver {
     pub fn finish(&mut self, store: &mut Particles, stage: Stage, report: &mut Report) {
         self.remember(store, stage.setting.dt as f32);
         self.shove_visitors(store, stage.setting.up.as_vec2());
-        let drowsy = self.place(store, stage, report);
         let broken = self.strain(store, stage);
+        if store.memory.refinement > 0.0 {
+            self.govern(store, stage);
+        }
+        let drowsy = self.place(store, stage, report);
         if drowsy && broken.is_empty() && !store.memory.sleepless {
             self.islands.lull(store, &self.members, &self.near);
         }
@@ -45,8 +49,7 @@ impl Solver {
         let (members, rate) = (&mut self.members, 1.0 / self.h);
         let Particles { memory, softs, .. } = store;
         memory.keep_forces(|owner| members.any_asleep && members.sleeps(owner));
-        self.discs.each_impulse(|pair, impulse| {
-            let [a, b] = pair.map(|number| members.all[number as usize].slot);
+        self.discs.each_impulse(|[a, b], impulse| {
             memory.add_force(a, Key::new(Key::PARTICLE, b), impulse * rate);
         });
         for (index, soft) in softs.all.iter_mut().enumerate() {
@@ -99,8 +102,9 @@ impl Solver {
             // Slow by the measure of its size, and of gravity, in case that size means nothing.
             let slow =
                 (0.25 * member.radius).at_most(0.002 * gravity).at_least(1e-3 * member.radius);
-            let still = velocity.length_squared() < slow * slow;
             let trace = store.memory.trace_mut(member.slot);
+            let still = (position - member.origin + residue - trace.residue).length_squared()
+                < (slow * dt) * (slow * dt);
             (trace.residue, trace.calm) = (residue, if still { trace.calm + dt } else { 0.0 });
             drowsy |= trace.calm >= PATIENCE;
         }
@@ -197,7 +201,12 @@ fn sweep(
 ) -> (Vec2, Vec2) {
     let (from, velocity, index) =
         (member.origin.as_dvec2(), velocity.as_dvec2(), member.index as usize);
-    let (material, shape) = (&store.materials[index], disc(member.radius, from));
+    // The solver has applied gravity and drag, and what is merely pressed on terrain has not hit it.
+    let mut material = Material { gravity_scale: 0.0, drag: 0.0, ..store.materials[index] };
+    if velocity.length() < 2.0 * stage.setting.gravity.length() * stage.setting.dt {
+        (material.bounce, material.report_impacts) = (0.0, false);
+    }
+    let (material, shape) = (&material, disc(member.radius, from));
     let probe = probe(&shape, from, material.mask, stage.setting.up);
     let id = store.ids()[index];
     let mut flyer = Flyer {

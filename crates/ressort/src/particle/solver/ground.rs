@@ -17,6 +17,8 @@ use smallvec::SmallVec;
 const ONE_WAY_UPNESS: f64 = 0.1;
 /// Each sticky particle can bear this share of its body's weight.
 const GLUE: f32 = 0.5;
+/// It does not stick to what looks up this much, or it could never leave a floor for a wall.
+const FLOOR: f64 = 0.7;
 
 /// A plane that a member may reach.
 struct Plane<'a> {
@@ -161,7 +163,7 @@ impl<'a> Contacts<'a> {
                 nodes: [self.nodes.driven((shift * setting.rate).as_vec2()); 3],
                 friction: member.friction * traits.surface.friction,
                 belt: traits.surface.belt(plane.normal, setting.up).dot(plane.normal.perp()) as f32,
-                glue,
+                glue: if plane.normal.dot(setting.up) < FLOOR { glue } else { 0.0 },
                 ..Touch::new(name, normal, plane.gap as f32, member.radius)
             };
             if plane.round {
@@ -195,67 +197,85 @@ impl<'a> Contacts<'a> {
             return;
         }
         let (link, setting) = (tick.store.links.handles.ids()[link as usize], tick.stage.setting);
-        let (first, outward) = (self.touches.len(), -edge.perp().normalize_or_zero());
-        tick.stage.terrain.visit(
-            &mut Corridor::still(bounds),
-            mask,
-            Roles::BLOCKING,
-            &mut |piece, _| {
-                let from = piece.origin - piece.shift - start;
-                let sway = 1.5 * piece.shift.abs().element_sum() as f32;
-                let mut poke = |corner: DVec2, bulge: f32| {
-                    let offset = (from + corner).as_vec2();
-                    let (along, away) = nearest(offset, edge);
-                    let (distance, known) = (away.length(), &self.touches[first..]);
-                    if distance > reach + bulge + sway || known.iter().any(|it| it.offset == offset)
-                    {
-                        return;
-                    }
-                    // A corner that has got under the skin of a body is put out again.
-                    let under = encloses != NONE && away.dot(outward) < 0.0 && distance < radius;
-                    let normal =
-                        if under { outward } else { away.try_normalize().unwrap_or(outward) };
-                    let above = -normal.as_dvec2().dot(setting.up) > ONE_WAY_UPNESS
-                        && distance > 0.9 * radius;
-                    if piece.traits.role != Role::Solid && !above {
-                        return;
-                    }
-                    let digest =
-                        [piece.origin - piece.shift, DVec2::ZERO][usize::from(sway > 0.0)] + corner;
-                    let digest =
-                        (digest.x as f32).to_bits() ^ (digest.y as f32).to_bits().rotate_left(13);
-                    let name = (a.slot, Key::new(Key::CORNER, digest ^ digest >> 16 ^ link.slot()));
-                    let touch = Touch {
-                        nodes: [self.nodes.driven((piece.shift * setting.rate).as_vec2()); 3],
-                        offset,
-                        edge,
-                        along,
-                        friction: a.friction * piece.traits.surface.friction,
-                        belt: piece
-                            .traits
-                            .surface
-                            .belt(normal.as_dvec2(), setting.up)
-                            .as_vec2()
-                            .dot(normal.perp()),
-                        profile: Profile::Middle,
-                        ..Touch::new(name, normal, 0.0, radius + bulge)
-                    };
-                    let colliders = [piece.collider, Collider::Link(link)];
-                    self.add(members, touch.with_ends(members, ends), colliders, 0.0);
-                };
-                match piece.convex {
-                    Convex::Disc { centre, radius } => poke(*centre, *radius as f32),
-                    Convex::Polygon(polygon) => {
-                        polygon.corners().iter().for_each(|&it| poke(it, 0.0))
-                    }
-                    Convex::Box { centre, half } => {
-                        let across = DVec2::new(half.x, -half.y);
-                        [*half, across, -*half, -across]
-                            .into_iter()
-                            .for_each(|it| poke(*centre + it, 0.0));
+        let outward = -edge.perp().normalize_or_zero();
+        let mut corners = SmallVec::<[Corner; 16]>::new();
+        let mut corridor = Corridor::still(bounds);
+        tick.stage.terrain.visit(&mut corridor, mask, Roles::BLOCKING, &mut |piece, _| {
+            let from = piece.origin - piece.shift - start;
+            let reach = reach + 1.5 * piece.shift.abs().element_sum() as f32;
+            each_corner(piece.convex, |local, bulge| {
+                let offset = (from + local).as_vec2();
+                if nearest(offset, edge).1.length() > reach + bulge {
+                    return;
+                }
+                let same = |it: &&mut Corner| it.offset.distance(offset) < 1e-3 * radius;
+                match corners.iter_mut().find(same) {
+                    Some(known) => known.seam |= [known.piece, *piece].iter().all(is_square_tile),
+                    None => {
+                        corners.push(Corner { piece: *piece, local, offset, bulge, seam: false })
                     }
                 }
-            },
-        );
+            });
+        });
+        corners.retain(|corner| !corner.seam);
+        corners.sort_unstable_by_key(|corner| corner.offset.to_array().map(f32::to_bits));
+        for Corner { piece, local, offset, bulge, .. } in corners {
+            let (along, away) = nearest(offset, edge);
+            let distance = away.length();
+            // A corner that has got under the skin of a body is put out again.
+            let under = encloses != NONE && away.dot(outward) < 0.0 && distance < radius;
+            let normal = if under { outward } else { away.try_normalize().unwrap_or(outward) };
+            let above =
+                -normal.as_dvec2().dot(setting.up) > ONE_WAY_UPNESS && distance > 0.9 * radius;
+            if piece.traits.role != Role::Solid && !above {
+                continue;
+            }
+            let [x, y] = local.as_vec2().to_array().map(f32::to_bits);
+            let digest = x ^ y.rotate_left(13) ^ link.slot();
+            let name = (a.slot, Key::new(Key::CORNER, digest ^ digest >> 16));
+            let surface = piece.traits.surface;
+            let touch = Touch {
+                nodes: [self.nodes.driven((piece.shift * setting.rate).as_vec2()); 3],
+                offset,
+                edge,
+                along,
+                friction: a.friction * surface.friction,
+                belt: surface.belt(normal.as_dvec2(), setting.up).as_vec2().dot(normal.perp()),
+                profile: Profile::Middle,
+                ..Touch::new(name, normal, 0.0, radius + bulge)
+            };
+            self.add(
+                members,
+                touch.with_ends(members, ends),
+                [piece.collider, Collider::Link(link)],
+                0.0,
+            );
+        }
+    }
+}
+
+/// A corner of terrain, or the centre of a disc, that is near an edge.
+struct Corner<'a> {
+    piece: Piece<'a>,
+    /// From the piece's origin, and from the edge's first end.
+    local: DVec2,
+    offset: Vec2,
+    bulge: f32,
+    /// Two tiles share it, so it does not stand out.
+    seam: bool,
+}
+
+fn is_square_tile(piece: &Piece) -> bool {
+    piece.collider.cell().is_some() && matches!(piece.convex, Convex::Box { .. })
+}
+
+fn each_corner(convex: &Convex, mut visit: impl FnMut(DVec2, f32)) {
+    match convex {
+        Convex::Disc { centre, radius } => visit(*centre, *radius as f32),
+        Convex::Polygon(polygon) => polygon.corners().iter().for_each(|&it| visit(it, 0.0)),
+        Convex::Box { centre, half } => {
+            let across = DVec2::new(half.x, -half.y);
+            [*half, across, -*half, -across].into_iter().for_each(|it| visit(*centre + it, 0.0));
+        }
     }
 }

@@ -23,7 +23,7 @@ pub struct Islands {
 
 impl Islands {
     #[inline]
-    fn root(&mut self, mut at: u32) -> usize {
+    pub fn root(&mut self, mut at: u32) -> usize {
         while self.parents[at as usize] != at {
             let above = self.parents[self.parents[at as usize] as usize];
             (self.parents[at as usize], at) = (above, above);
@@ -37,7 +37,7 @@ impl Islands {
         self.parents[a.max(b)] = a.min(b) as u32;
     }
 
-    fn find(
+    pub fn find(
         &mut self,
         store: &Particles,
         members: &Members,

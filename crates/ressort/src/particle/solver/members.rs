@@ -94,7 +94,10 @@ impl Members {
 
     /// Whether the particle in this slot, which need not be a member, sleeps on.
     pub fn sleeps(&self, slot: u32) -> bool {
-        let member = self.numbers.get(slot as usize).and_then(|&it| self.all.get(it as usize));
+        let member = self
+            .numbers
+            .get(slot as usize)
+            .and_then(|&it| self.all[..self.particles].get(it as usize));
         member.is_some_and(|member| member.slot == slot && member.asleep)
     }
 

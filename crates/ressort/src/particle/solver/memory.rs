@@ -6,6 +6,7 @@ use crate::handle::CharacterId;
 use crate::particle::link::NONE;
 use glam::Vec2;
 use serde::Serialize;
+use std::hint::select_unpredictable;
 
 /// What a particle touches: a kind in the top bits, and a slot or a digest below.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -104,14 +105,20 @@ impl Memory {
     /// The force in a contact as the last tick ended.
     #[inline]
     pub(super) fn force(&self, owner: u32, key: Key) -> Vec2 {
-        let mut at = self.trace(owner).last_force;
+        const END: Force = Force { owner: NONE, key: Key(NONE), force: Vec2::ZERO, next: NONE };
+        let (mut at, mut found) = (self.trace(owner).last_force, &END);
+        // Most lists are this short, and going to the end costs less than guessing where it is.
+        for _ in 0..3 {
+            let entry = self.forces.get(at as usize).unwrap_or(&END);
+            (found, at) = (select_unpredictable(entry.key == key, entry, found), entry.next);
+        }
         while let Some(entry) = self.forces.get(at as usize) {
             if entry.key == key {
                 return entry.force;
             }
             at = entry.next;
         }
-        Vec2::ZERO
+        found.force
     }
 
     /// Drops the forces of all owners but these.
@@ -128,7 +135,10 @@ impl Memory {
     #[inline]
     pub(super) fn add_force(&mut self, owner: u32, key: Key, force: Vec2) {
         let at = self.forces.len() as u32;
-        let next = std::mem::replace(&mut self.trace_mut(owner).last_force, at);
+        let (last, presses) =
+            (&mut self.trace_mut(owner).last_force, (force.x != 0.0) | (force.y != 0.0));
+        let next = std::mem::replace(last, select_unpredictable(presses, at, *last));
         self.forces.push(Force { owner, key, force, next });
+        self.forces.truncate(at as usize + usize::from(presses));
     }
 }

@@ -4,17 +4,19 @@
 //! free fall is exact and a spring keeps its swing. Positions are displacements from the start of
 //! the tick, and lose nothing far from the origin. In the kick, in this order:
 //!
-//! - links are solved exactly along each strand (`strands`), and pins one by one (`pins`);
+//! - pins are solved one by one (`pins`), and other links exactly along each strand (`strands`);
 //! - bodies with an outline are drawn to their shape and area (`bodies`);
-//! - contacts are solved, discs eight at a time (`discs`) and the rest singly (`touches`).
+//! - contacts are solved, between discs (`discs`) and then of all other kinds (`touching`).
 //!
 //! Contacts start from the impulses of the last substep, so a deep pile needs one pass to stand
 //! still. Overlap is taken out of positions and never becomes speed. The tick ends with the swept
 //! test of free flight, so whatever the solver did, nothing has passed through terrain.
 
 mod bodies;
+mod colours;
 mod discs;
 mod finish;
+mod governor;
 mod ground;
 mod islands;
 mod members;
@@ -25,6 +27,7 @@ mod pins;
 mod strands;
 mod strikes;
 mod touches;
+mod touching;
 mod visitors;
 mod wide;
 
@@ -41,6 +44,8 @@ use fearless_simd::dispatch;
 use glam::Vec2;
 
 const SUBSTEPS_A_SECOND: f64 = 480.0;
+/// With no links, and gravity under this many radii a second squared, half as many will do.
+const LIGHT: f32 = 150.0;
 /// A heavy load on light links takes up to this many times the usual substeps.
 const MOST_REFINEMENT: f32 = 12.0;
 
@@ -50,12 +55,14 @@ pub(super) struct Solver {
     members: members::Members,
     near: near::Near,
     islands: islands::Islands,
+    ledgers: Vec<governor::Ledger>,
     nodes: nodes::Nodes,
     strands: strands::Strands,
     pins: pins::Pins,
     bodies: bodies::Bodies,
     discs: discs::Discs,
     touches: Vec<touches::Touch>,
+    touching: touching::Touching,
     strikes: Vec<strikes::Strike>,
     /// The touches of visitors, by index, and what they touch.
     visits: Vec<(usize, Collider)>,
@@ -109,14 +116,19 @@ impl Solver {
         store.drop_anchors(|it| matches!(it, Anchor::Solid(id, _) if solids.get(id).is_err()));
         store.update_plan();
 
-        let dt = stage.setting.dt;
-        let usual = (dt * SUBSTEPS_A_SECOND - 1e-6).ceil().clamp(1.0, 512.0) as f32;
-        let substeps = (usual * (1.0 + store.memory.refinement)).round() as u32;
-        let (gravity, h) = (stage.setting.gravity.as_vec2(), (dt / f64::from(substeps)) as f32);
-        let tick = Tick { store, stage, gravity, dt: dt as f32, substeps, h };
+        let (gravity, dt) = (stage.setting.gravity.as_vec2(), stage.setting.dt as f32);
+        let mut tick = Tick { store, stage, gravity, dt, substeps: 1, h: dt };
         if !self.members.enlist(tick, visitors) {
             return false;
         }
+        let light = |it: &members::Member| {
+            gravity.length_squared() < (LIGHT * it.radius) * (LIGHT * it.radius)
+        };
+        let easy = store.links.all().is_empty() && self.members.all.iter().all(light);
+        let rate = SUBSTEPS_A_SECOND * if easy { 0.5 } else { 1.0 };
+        let usual = (stage.setting.dt * rate - 1e-6).ceil().clamp(1.0, 512.0) as f32;
+        tick.substeps = (usual * (1.0 + store.memory.refinement)).round() as u32;
+        tick.h = dt / tick.substeps as f32;
         self.near.search(tick, &mut self.members, workers);
         self.islands.wake(tick, &mut self.members, &self.near);
         self.prepare(tick);
@@ -138,36 +150,41 @@ impl Solver {
         nodes.seat(tick, members, &mut self.held);
         self.strands.fill(tick, members, nodes);
         self.pins.fill(tick, members, nodes);
-        self.bodies.fill(tick, members, nodes);
+
         touches.clear();
         strikes.clear();
-        self.discs.fill(tick, members, &near.discs, strikes);
+        self.discs.fill(tick, members, &near.discs, nodes, strikes);
         let mut contacts = touches::Contacts { tick, nodes, touches, strikes, visits };
         contacts.add_edges(members, near);
         contacts.add_visitors(members, near);
         contacts.add_terrain(members, near);
+        self.bodies.fill(tick, members, nodes, touches);
     }
 
     fn run(&mut self, tick: Tick, workers: &Workers, report: &mut Report) {
-        let Self { members, nodes, strands, pins, bodies, discs, touches, strikes, .. } = self;
+        let Self {
+            members, nodes, strands, pins, bodies, discs, touches, touching, strikes, ..
+        } = self;
         let (h, simd) = (tick.h, workers.simd);
         let any_contact = !(discs.is_empty() && touches.is_empty());
         dispatch!(simd, simd => discs.warm(simd, nodes));
-        touches.iter().for_each(|touch| touch.warm(nodes));
+        touching.fill(touches, nodes);
         for substep in 0..tick.substeps {
             let drift = if substep == 0 { 0.5 * h } else { h };
             dispatch!(simd, simd => nodes.advance(simd, drift));
-            dispatch!(simd, simd => strands.solve(simd, &mut nodes.motions, h));
+            // Pins first, so that a hand that pulls on a rope cannot stretch it.
             pins.solve(&mut nodes.motions);
+            dispatch!(simd, simd => strands.solve(simd, &mut nodes.motions, h));
             bodies.solve(&mut nodes.motions, h);
             if any_contact {
                 nodes.before.clone_from(&nodes.motions);
                 dispatch!(simd, simd => discs.solve(simd, &mut nodes.motions, h));
-                touches.iter_mut().for_each(|touch| touch.solve(&mut nodes.motions, h));
+                dispatch!(simd, simd => touching.solve(simd, nodes, h));
                 dispatch!(simd, simd => nodes.learn(simd));
-                strikes::rebound(strikes, tick, members, (discs, touches), nodes, report);
+                strikes::rebound(strikes, tick, members, (discs, touching, touches), nodes, report);
             }
         }
+        touches.iter_mut().enumerate().for_each(|(index, touch)| touching.update(index, touch));
         nodes.motions.iter_mut().for_each(|motion| motion.shift(motion.velocity() * (0.5 * h)));
     }
 }

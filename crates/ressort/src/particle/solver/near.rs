@@ -8,7 +8,7 @@ use super::members::{Member, Members};
 use crate::geometry::Rect;
 use crate::handle::Id;
 use crate::parallel::Workers;
-use crate::particle::SoftKind;
+
 use crate::particle::link::NONE;
 use crate::particle::soft::surrounds;
 use crate::scalar::Bounded;
@@ -16,7 +16,7 @@ use crate::spatial::PairFinder;
 use glam::Vec2;
 
 /// Things count as near when they are this share of their radii apart.
-pub const MARGIN: f32 = 0.2;
+pub const MARGIN: f32 = 0.1;
 
 /// A solid link.
 #[derive(Clone, Copy)]
@@ -96,10 +96,9 @@ impl Near {
             self.sort(&tick, members, self.items[a as usize], self.items[b as usize]);
         }
         self.finder = finder;
-        for [a, b] in self.pairs() {
-            members.all[a as usize].engaged = true;
-            members.all[b as usize].engaged = true;
-        }
+        self.pairs().for_each(|pair| {
+            pair.into_iter().for_each(|it| members.all[it as usize].engaged = true)
+        });
     }
 
     fn list(&mut self, tick: Tick, members: &Members) {
@@ -180,15 +179,19 @@ impl Near {
     fn test_discs(&mut self, tick: &Tick, members: &Members, a: u32, b: u32) {
         let (first, second) = (&members.all[a as usize], &members.all[b as usize]);
         // Either may be stopped dead by a third.
-        let speeds = first.velocity.abs() + second.velocity.abs();
-        let reach =
-            (first.radius + second.radius) * (1.0 + MARGIN) + speeds.element_sum() * tick.dt;
+        let speed = (first.velocity - second.velocity)
+            .length_squared()
+            .at_least(first.velocity.length_squared())
+            .at_least(second.velocity.length_squared())
+            .sqrt();
+        let reach = (first.radius + second.radius) * (1.0 + MARGIN) + speed * tick.dt;
         let linked = first.degree > 0
             && second.degree > 0
             && tick.store.links.joins(first.slot, second.slot);
-        if first.origin.distance_squared(second.origin) < reach * reach && !linked {
-            self.discs.push([a, b]);
-        }
+        // Half of all pairs are near, so a branch would be guessed wrong half of the time.
+        let near = (first.origin.distance_squared(second.origin) < reach * reach) & !linked;
+        self.discs.push([a, b]);
+        self.discs.truncate(self.discs.len() - usize::from(!near));
     }
 
     #[inline]
@@ -203,7 +206,8 @@ impl Near {
         let theirs = a.velocity + (b.velocity - a.velocity) * along;
         let speeds =
             (member.velocity - theirs).abs() + 0.5 * member.velocity.abs().max(theirs.abs());
-        let reach = (member.radius + radius) * (1.0 + MARGIN) + speeds.element_sum() * tick.dt;
+        let reach =
+            (member.radius + radius) * (1.0 + 2.0 * MARGIN) + speeds.element_sum() * tick.dt;
         if away.length_squared() >= reach * reach || ends.contains(&point) {
             return;
         }
@@ -219,9 +223,7 @@ impl Near {
         let Some(&Edge { ends, .. }) = self.edges.get(a.edge as usize) else { return };
         let others = self.edges.get(b.edge as usize).map_or([b.point; 2], |edge| edge.ends);
         let soft = &tick.store.softs.all[a.body as usize];
-        if ends.iter().any(|end| others.contains(end))
-            || (soft.form.kind == SoftKind::Shaped && soft.stiffness().is_none())
-        {
+        if ends.iter().any(|end| others.contains(end)) || soft.is_rigid() {
             return;
         }
         let origin = |number: u32| members.all[number as usize].origin;

@@ -16,10 +16,14 @@ use crate::scalar::Bounded;
 use fearless_simd::{f32x8, prelude::*};
 
 /// The greatest θ: a rigid thing loses its error over this many substeps.
-pub const LAG: f32 = 3.0;
+const LAG: f32 = 6.0;
 /// A taut link resists sideways motion too, and a substep can follow that only while its impulse
 /// would move its ends by less than about their distance. A strand is held to this share.
 const MOST_LOAD: f32 = 0.8;
+
+/// Past this share of that load an impulse starts to lean, by this much for each unit more.
+const LIGHT_LOAD: f32 = 0.003;
+const LEANING: f32 = 12.0;
 
 /// How something elastic answers in one substep: `softness × impulse = rate + pull × stretch`.
 pub struct Response {
@@ -64,6 +68,8 @@ struct Row {
     most: Lanes,
     /// The share of `MOST_LOAD` for each unit of impulse.
     frailty: Lanes,
+    /// That share, in the last substep.
+    load: Lanes,
     total: Lanes,
 }
 
@@ -81,6 +87,7 @@ impl Row {
             haste: zero,
             most: zero,
             frailty: zero,
+            load: zero,
             total: zero,
         }
     };
@@ -96,6 +103,8 @@ struct Work {
     /// How much an impulse in the link before stretches this one.
     coupling: Lanes,
     inverse: Lanes,
+    /// The pivot, for links that are too stiff to be left alone.
+    weight: Lanes,
     impulse: Lanes,
 }
 
@@ -143,6 +152,8 @@ impl Strands {
                     let size = link.length.at_least(span.x.abs()).at_least(span.y.abs());
                     row.length[lane] = link.length;
                     row.set(lane, def, (give, crowding), size, tick.h);
+                    let tension = tick.store.links.tensions[cell as usize / 2];
+                    row.load[lane] = tension.abs() * tick.h * row.frailty[lane];
                 }
             }
             if any {
@@ -219,25 +230,36 @@ fn eliminate<S: Simd>(simd: S, rows: &[Row], work: &mut [Work], motions: &[Motio
         let distance = at_least(span.dot(span), f32x8::splat(simd, TINY)).sqrt();
         let (nearness, relative) = (one / distance, velocity - near_velocity);
         let way = span * nearness;
-        // Moving sideways lengthens it too.
-        let sideways = relative.dot(way.perp()).abs();
-        let turn = at_most(sideways * nearness * (0.5 * h), f32x8::splat(simd, 0.125));
+        // Moving sideways lengthens it too. Under a light load that is simply allowed for. Under a
+        // heavy one the impulse leans to where the link will be, which can only take energy out.
+        let sideways = relative.dot(way.perp());
+        let turn = within(sideways * nearness * (0.5 * h), f32x8::splat(simd, 0.25));
+        let strain = (load(simd, &row.load) + turn * turn - LIGHT_LOAD) * LEANING;
+        let lean = turn * at_most(at_least(strain, zero), one);
+        let way = way + way.perp() * lean;
+
         let (length, sense) = (load(simd, &row.length), load(simd, &row.sense));
         let mend = (distance - length) * load(simd, &row.pull);
         let mend = (mend * sense).simd_lt(zero).select(mend, within(mend, load(simd, &row.haste)));
 
         let (give, softness) = (load(simd, &row.give), load(simd, &row.softness));
         let coupling = near_give * way.dot(last_way);
-        let wanted = relative.dot(way) + sideways * turn + mend + coupling * impulse;
-        let pivot = softness + at_least(near_give + give - coupling * coupling * inverse, zero);
+        let wanted = relative.dot(way) + sideways * (turn - lean) + mend + coupling * impulse;
+        let pivot = softness
+            + at_least(
+                (near_give + give) * (one + lean * lean) - coupling * coupling * inverse,
+                zero,
+            );
         inverse = (wanted * sense).simd_ge(length * taut).select(one / pivot, zero);
         impulse = wanted * inverse;
+        let firm = load(simd, &row.frailty).simd_gt(zero);
         *work = Work {
             moved: moved.lanes(),
             velocity: velocity.lanes(),
             way: way.lanes(),
             coupling: coupling.to_array(),
             inverse: inverse.to_array(),
+            weight: firm.select(pivot, zero).to_array(),
             impulse: impulse.to_array(),
         };
         (near_moved, near_velocity, near_give, last_way) = (moved, velocity, give, way);
@@ -248,16 +270,22 @@ fn eliminate<S: Simd>(simd: S, rows: &[Row], work: &mut [Work], motions: &[Motio
 #[inline(always)]
 fn substitute<S: Simd>(simd: S, rows: &[Row], work: &mut [Work]) -> f32x8<S> {
     let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-    let (mut passed, mut worst) = (zero, one);
+    let (mut passed, mut worst, mut useful, mut spent) = (zero, one, zero, zero);
     for (row, work) in rows[1..].iter().zip(&mut work[1..]).rev() {
-        let impulse = load(simd, &work.impulse) + load(simd, &work.inverse) * passed;
-        let impulse = (impulse * load(simd, &row.sense)).simd_lt(zero).select(zero, impulse);
+        let own = load(simd, &work.impulse);
+        let free = own + load(simd, &work.inverse) * passed;
+        let impulse = (free * load(simd, &row.sense)).simd_lt(zero).select(zero, free);
         let impulse = within(impulse, load(simd, &row.most));
         impulse.store_array(&mut work.impulse);
+        let bounded = own + (impulse - free);
+        let weighted = bounded * load(simd, &work.weight);
+        (useful, spent) = (useful + weighted * own, spent + weighted * bounded);
         passed = load(simd, &work.coupling) * impulse;
         worst = at_least(impulse.abs() * load(simd, &row.frailty), worst);
     }
-    one / worst
+    // The links beyond one that was cut short had counted on it. Taking just the share of the
+    // impulses that leaves the least error keeps that from adding energy.
+    at_most(spent.simd_gt(useful).select(at_least(useful, zero) / spent, one), one / worst)
 }
 
 #[inline(always)]
@@ -272,8 +300,10 @@ fn apply<S: Simd>(
     let mut onward = Wide(zero, zero);
     // The first row has no link, and its work no impulse.
     for (row, work) in rows.iter_mut().zip(work).rev() {
-        let impulse = load(simd, &work.impulse) * scale;
+        let (impulse, frailty) = (load(simd, &work.impulse), load(simd, &row.frailty));
+        let impulse = frailty.simd_gt(zero).select(impulse * scale, impulse);
         (load(simd, &row.total) + impulse).store_array(&mut row.total);
+        (impulse.abs() * frailty).store_array(&mut row.load);
         let back = Wide::load(simd, &work.way) * impulse;
         let velocity = Wide::load(simd, &work.velocity) + (onward - back) * load(simd, &row.give);
         scatter(motions, &row.nodes, Wide::load(simd, &work.moved), velocity);

@@ -4,11 +4,13 @@
 //! first presses, its two sides are sent apart at their share of the speed that they came with.
 
 use super::Tick;
+use super::colours::Seat;
 use super::discs::Discs;
 use super::members::Members;
 use super::memory::Key;
 use super::nodes::Nodes;
 use super::touches::Touch;
+use super::touching::Touching;
 use crate::event::{Event, Hit};
 use crate::handle::Collider;
 use crate::report::Report;
@@ -20,8 +22,7 @@ const LIVELY: f32 = 0.75;
 
 #[derive(Clone, Copy)]
 pub enum Source {
-    /// A colour and a place in it.
-    Discs(u32, u32),
+    Discs(Seat),
     /// An index, and what its two sides are.
     Touch(u32, [Collider; 2]),
 }
@@ -68,11 +69,11 @@ impl Strike {
     }
 
     fn touch(&self, members: &Members, discs: &Discs, touches: &[Touch], nodes: &Nodes) -> Touch {
-        let (hue, at) = match self.source {
+        let seat = match self.source {
             Source::Touch(index, _) => return touches[index as usize],
-            Source::Discs(hue, at) => (hue, at),
+            Source::Discs(seat) => seat,
         };
-        let (impulse, offset) = discs.get(hue, at);
+        let (impulse, offset) = discs.get(seat);
         let moved = |who: u32| nodes.motions[members.all[who as usize].node as usize].moved();
         let normal = (offset + moved(self.who[0]) - moved(self.who[1])).normalize_or_zero();
         let touch = Touch { impulse, ..Touch::new((0, Key::new(0, 0)), normal, 0.0, 0.0) };
@@ -113,14 +114,18 @@ pub fn rebound(
     strikes: &mut Vec<Strike>,
     tick: Tick,
     members: &Members,
-    (discs, touches): (&Discs, &[Touch]),
+    (discs, touching, touches): (&Discs, &Touching, &mut [Touch]),
     nodes: &mut Nodes,
     report: &mut Report,
 ) {
     strikes.retain(|strike| {
         let impulse = match strike.source {
-            Source::Discs(hue, at) => discs.get(hue, at).0,
-            Source::Touch(index, _) => touches[index as usize].impulse,
+            Source::Discs(seat) => discs.get(seat).0,
+            Source::Touch(index, _) => {
+                let touch = &mut touches[index as usize];
+                touching.update(index as usize, touch);
+                touch.impulse
+            }
         };
         if impulse == Vec2::ZERO {
             return true;

@@ -3,7 +3,6 @@
 //! Terrain is an edge whose two ends are one node that cannot be moved.
 
 use super::Tick;
-use super::discs::{EASING, MOST_EASING, SLOP};
 use super::members::{Member, Members};
 use super::memory::Key;
 use super::near::{Edge, Near, nearest};
@@ -11,8 +10,13 @@ use super::nodes::{GROUND, Motion, Nodes};
 use super::strikes::{Source, Strike};
 use crate::handle::{Collider, Id};
 use crate::particle::link::NONE;
+use crate::particle::soft::Soft;
 use crate::scalar::Bounded;
 use glam::Vec2;
+
+/// Links turn what is left of their error into speed. A contact that went on summing that speed
+/// would rock for ever, so one that presses on links forgets faster than they mend.
+const LEAK: f32 = 0.4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -48,6 +52,8 @@ pub struct Touch {
     /// The particle slot and the key under which its force is remembered.
     pub name: (u32, Key),
     pub profile: Profile,
+    /// The share of its impulse that it forgets in each substep.
+    pub leak: f32,
     /// It has pressed in some substep.
     pub pressed: bool,
 }
@@ -70,6 +76,7 @@ impl Touch {
             who: [NONE; 2],
             name,
             profile: Profile::Flat,
+            leak: 0.0,
             pressed: false,
         }
     }
@@ -88,7 +95,7 @@ impl Touch {
         self
     }
 
-    #[inline(always)]
+    #[inline]
     fn shares(&self) -> [f32; 3] {
         [self.give[0], (self.along - 1.0) * self.give[1], -self.along * self.give[2]]
     }
@@ -114,59 +121,6 @@ impl Touch {
     pub fn warm(&self, nodes: &mut Nodes) {
         self.kick(&mut nodes.pushes, self.impulse);
     }
-
-    /// Brings the normal and the place on the edge up to date, and gives the gap.
-    #[inline(always)]
-    fn measure(&mut self, [point, a, b]: [Vec2; 3]) -> f32 {
-        let offset = self.offset + (point - a);
-        if self.profile == Profile::Flat {
-            return self.normal.dot(offset - (b - a) * self.along) - self.reach;
-        }
-        let edge = self.edge + (b - a);
-        let (along, away) = nearest(offset, edge);
-        let inner = along > 0.0 && along < 1.0;
-        let way = if inner { edge.perp() * edge.perp_dot(self.normal).signum() } else { away };
-        let length = way.length();
-        self.along = along;
-        if length > 0.0 {
-            self.normal = way / length;
-        }
-        if !inner && self.profile == Profile::Middle {
-            1e12
-        } else {
-            self.normal.dot(away) - self.reach
-        }
-    }
-
-    #[inline(always)]
-    pub fn solve(&mut self, motions: &mut [Motion], h: f32) {
-        let (old, old_shares) = (self.impulse, self.shares());
-        let gap = self.measure(self.nodes.map(|node| motions[node as usize].moved()));
-        let (normal, relative) = (self.normal, self.relative_velocity(motions));
-        let glue = if gap < self.reach { self.glue } else { 0.0 };
-        if gap > 0.0 && gap + relative.dot(normal) * h > 0.0 && old == Vec2::ZERO && glue == 0.0 {
-            return;
-        }
-        let (mass, tangent) = (self.mass(), normal.perp());
-        let stopping = old - relative * mass;
-        let press = (stopping.dot(normal) - gap.at_least(0.0) * mass / h).at_least(-glue);
-        let hold = self.friction * (press + glue);
-        let grip = (stopping.dot(tangent) + self.belt * mass).at_least(-hold).at_most(hold);
-        self.impulse = normal * press + tangent * grip;
-        self.pressed |= press > 0.0;
-        // Against terrain, contact is flush.
-        let ease = match self.who[1] {
-            NONE => (-gap).at_most(0.5 * self.reach),
-            _ => ((-gap - SLOP * self.reach) * EASING).at_most(MOST_EASING * self.reach),
-        };
-        let ease = normal * (ease.at_least(0.0) * mass);
-        for ((node, share), old_share) in self.nodes.into_iter().zip(self.shares()).zip(old_shares)
-        {
-            let motion = &mut motions[node as usize];
-            let change = self.impulse * share - old * old_share;
-            *motion = Motion::new(motion.moved() + ease * share, motion.velocity() + change);
-        }
-    }
 }
 
 /// Gathers the touches of a tick.
@@ -191,6 +145,12 @@ impl Contacts<'_> {
             return;
         }
         touch.impulse = self.tick.store.memory.force(touch.name.0, touch.name.1) * self.tick.h;
+        let springy = |&who: &u32| {
+            let member = members.all[..members.particles].get(who as usize);
+            member
+                .is_some_and(|it| it.degree > 0 && !it.soft(&self.tick).is_some_and(Soft::is_rigid))
+        };
+        touch.leak = if touch.who.iter().any(springy) { LEAK } else { 0.0 };
         let strikes = |&who: &u32| members.all.get(who as usize).is_some_and(|it| it.strikes);
         if touch.impulse == Vec2::ZERO && (bounce > 0.0 || touch.who.iter().any(strikes)) {
             let source = Source::Touch(self.touches.len() as u32, colliders);

@@ -2,7 +2,8 @@
 
 use super::nodes::Motion;
 use crate::particle::link::WIDTH;
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
+use glam::Vec2;
 use std::ops::{Add, Mul, Sub};
 
 pub type Lanes<T = f32> = [T; WIDTH];
@@ -13,6 +14,16 @@ pub const TINY: f32 = 1e-30;
 #[inline(always)]
 pub fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
     f32x8::load_array_ref(simd, lanes)
+}
+
+#[inline]
+pub fn read(pair: &[Lanes; 2], lane: usize) -> Vec2 {
+    Vec2::new(pair[0][lane], pair[1][lane])
+}
+
+#[inline]
+pub fn write(pair: &mut [Lanes; 2], lane: usize, value: Vec2) {
+    (pair[0][lane], pair[1][lane]) = value.into();
 }
 
 /// As `scalar::Bounded`: of two zeros, the same one on every target.
@@ -48,6 +59,11 @@ impl<S: Simd> Wide<S> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> f32x8<S> {
         self.0 * other.0 + self.1 * other.1
+    }
+
+    #[inline(always)]
+    pub fn select(mask: mask32x8<S>, a: Self, b: Self) -> Self {
+        Self(mask.select(a.0, b.0), mask.select(a.1, b.1))
     }
 
     #[inline(always)]

@@ -1,0 +1,88 @@
+//! Characters and soft things act on each other.
+
+use crate::support::*;
+
+#[test]
+fn a_character_lands_on_a_blob_dents_it_and_jumps_off() {
+    in_every_frame(|rig| {
+        rig.bin(33.0);
+        let blob = rig.blob((0.0, -32.0), (0.0, 0.0));
+        rig.until(Rig::all_rest);
+        let (top, hero) = (rig.extent(blob).0.y, rig.hero(0.0, -70.0, rig.runner(120.0)));
+        assert!(landings(&rig.steps(180)) > 0);
+        assert!(matches!(rig.get(hero).floor(), Some(Collider::Link(_) | Collider::Particle(_))));
+        assert!((top + 0.5..top + 25.0).contains(&rig.feet(hero)), "{} on {top}", rig.feet(hero));
+        assert_eq!(landings(&rig.steps(60)), 0);
+        let feet = rig.feet(hero);
+        rig.hold(hero, (0.0, 0.0), true);
+        let peak = rig.peak(hero, 30);
+        rig.near(feet - peak, 50.0, 3.0);
+    });
+}
+
+#[test]
+fn a_character_sags_a_bridge_and_runs_across_it() {
+    in_every_frame(|rig| {
+        rig.block(-200.0, 0.0, 100.0, 50.0);
+        rig.block(100.0, 0.0, 200.0, 50.0);
+        let bridge = rig
+            .world
+            .add_bridge(rig.point((-100.0, 2.5)), rig.point((100.0, 2.5)), RopeDef::default())
+            .unwrap();
+        let (middle, pin) = (rig.parts(bridge)[10], rig.body(bridge).links().last().unwrap());
+        rig.steps(120);
+        let (sag, tension) = (rig.at(middle).y, rig.tension(pin));
+        let hero = rig.hero(-130.0, 0.0, rig.runner(120.0));
+        rig.hold(hero, (1.0, 0.0), false);
+        assert!(rig.until(|rig| rig.x(hero) > -4.0) < 75);
+        rig.hold(hero, (0.0, 0.0), false);
+        rig.steps(180);
+        let mut mean = DVec2::ZERO;
+        for _ in 0..120 {
+            rig.world.step();
+            mean += DVec2::new(rig.at(middle).y, rig.tension(pin)) / 120.0;
+            assert!(rig.get(hero).on_floor());
+        }
+        assert!(mean.x > sag + 0.2 && mean.y > 1.5 * tension, "{mean} from {sag} and {tension}");
+        rig.near(rig.feet(hero), rig.at(middle).y - 2.55, 1.5);
+        rig.hold(hero, (1.0, 0.0), false);
+        assert!(rig.until(|rig| rig.x(hero) > 130.0) < 80);
+    });
+}
+
+#[test]
+fn a_character_swings_on_a_rope_and_falls_when_it_goes() {
+    in_every_frame(|rig| {
+        let hero = rig.add(rig.standing(160.0, 127.0));
+        let rope = rig.world.add_rope(rig.point((0.0, 0.0)), hero, RopeDef::default()).unwrap();
+        let mut furthest = 0.0f64;
+        for _ in 0..300 {
+            rig.world.step();
+            assert!(rig.centre(hero).length() < 201.0, "{}", rig.centre(hero).length());
+            furthest = furthest.min(rig.x(hero));
+        }
+        assert!((-170.0..-140.0).contains(&furthest), "{furthest}");
+        let mut other = rig.fork();
+        other.world.remove(hero).unwrap();
+        other.steps(2);
+        assert_eq!(other.world.links().len(), 20);
+        rig.world.remove(rope).unwrap();
+        rig.steps(90);
+        assert!(rig.feet(hero) > 400.0);
+    });
+}
+
+#[test]
+fn a_character_wades_through_grains_and_pushes_a_crate() {
+    in_every_frame(|rig| {
+        rig.floor(0.0);
+        let grains: Vec<_> =
+            (0..12).map(|at| rig.mass((20.0 + 5.0 * f64::from(at), -2.0), 1.0)).collect();
+        let body = rig.rigid(150.0, -20.0, 20.0, 20.0);
+        let hero = rig.hero(0.0, 0.0, rig.runner(120.0));
+        rig.hold(hero, (1.0, 0.0), false);
+        rig.steps(240);
+        assert!(rig.x(hero) > 200.0 && rig.at(grains[0]).x > 25.0, "{}", rig.x(hero));
+        assert!(rig.extent(body).0.x > rig.x(hero) + 5.0);
+    });
+}
