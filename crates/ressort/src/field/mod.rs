@@ -79,6 +79,16 @@ impl Fields {
         }
     }
 
+    /// What is still to be added to a particle's velocity in this tick.
+    #[inline]
+    pub fn second_kick(&self, index: usize) -> Vec2 {
+        self.scratch
+            .kicks
+            .get(index)
+            .filter(|_| self.was_active)
+            .map_or(Vec2::ZERO, |kick| kick.after)
+    }
+
     /// The mass that a particle pulls others with.
     #[inline]
     pub fn mass_of(&self, id: ParticleId, own: f32) -> f32 {
@@ -132,8 +142,8 @@ impl<T: Copy> BySlot<T> {
 pub(crate) struct Swing {
     pub index: usize,
     pub end: Orbiter,
-    /// Its second kick, should something knock it off that path.
-    pub fallback: Vec2,
+    /// Its second kick, if nothing knocks it off that path. Its [`Kick`] holds a tamer one.
+    pub after: Vec2,
 }
 
 /// What lasts only within a tick. A copy starts empty.

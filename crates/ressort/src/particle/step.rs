@@ -3,6 +3,7 @@
 use super::bounce::{Flyer, Leg, disc, probe};
 use super::def::Material;
 use super::flight::{Block, LANES, RESTING, Unsettled};
+use super::solver::HalfKick;
 use super::{Particles, Shove, Visitor};
 use crate::geometry::{Bounds, rounding_at};
 use crate::handle::ParticleId;
@@ -18,11 +19,13 @@ const JOB: usize = 4096;
 const LOOK_AHEAD: f64 = 6.0;
 
 impl Particles {
-    /// Gives what was done to the visitors.
+    /// Gives what was done to the visitors. `half_kick` is the velocity that fields have just added
+    /// to a particle and will add again after its move.
     pub fn step(
         &mut self,
         stage: Stage,
         visitors: impl ExactSizeIterator<Item = Visitor>,
+        half_kick: HalfKick,
         workers: &Workers,
         reports: &mut Reports,
     ) -> &[Shove] {
@@ -34,7 +37,7 @@ impl Particles {
             return &[];
         }
         let mut solver = self.scratch.0.take().unwrap_or_default();
-        let solved = solver.solve(self, stage, visitors, workers, &mut reports.all);
+        let solved = solver.solve(self, stage, visitors, half_kick, workers, &mut reports.all);
         self.memory.disturbed = Bounds::EMPTY;
         solver.woken().for_each(|index| self.wake(index));
         self.fly(stage, &solver.held, workers, reports);

@@ -101,14 +101,14 @@ impl World {
 
     /// The particles' phase of a tick, and what it does to characters.
     pub(super) fn move_particles(&mut self) {
-        let State { terrain, setting, particles, characters, .. } = &mut self.state;
-        let stage = Stage { terrain, setting };
+        let State { terrain, setting, particles, characters, fields, .. } = &mut self.state;
+        let (stage, half_kick) = (Stage { terrain, setting }, |index| fields.second_kick(index));
         let visitors = characters.ids().iter().zip(characters.all()).map(|(&id, character)| {
             let it = character.presence(setting.dt);
             let (from, to, mass, layers, mask) = (it.from, it.to, it.mass, it.layers, it.mask);
             Visitor { id, shape: it.shape.clone(), from, to, mass, layers, mask, stands: it.stands }
         });
-        for shove in particles.step(stage, visitors, &self.workers, &mut self.reports) {
+        for shove in particles.step(stage, visitors, &half_kick, &self.workers, &mut self.reports) {
             let Shove { index, shift, velocity, change, floor, lands } = *shove;
             let report = &mut self.reports.all;
             let aloft =

@@ -135,19 +135,23 @@ fn no_soft_body_of_any_shape_or_weight_is_thrown_higher_than_it_was_dropped() {
 }
 
 #[test]
-fn a_sunken_blob_lies_still_and_rises_when_the_water_is_made_denser() {
+fn a_sunken_blob_sleeps_and_still_heeds_changes_to_the_water() {
     in_every_frame(|rig| {
         let sea = Zone::Shape(rig.sea());
         rig.floor(100.0);
         let id = rig.blob((0.0, 20.0), 2.0);
         rig.steps(400);
         rig.near(rig.underside(id), 100.0, 0.5);
+        assert!(rig.soft(id).is_resting());
         let lying = rig.read_point(rig.soft(id).position());
         rig.steps(60);
         rig.near(rig.read_point(rig.soft(id).position()).distance(lying), 0.0, 0.2);
         rig.world.set_water(sea, Water { density: 4.0, ..Water::default() }).unwrap();
         rig.steps(600);
         rig.near(rig.share_under(id), 0.5, 0.01);
+        rig.world.set_water(sea, None).unwrap();
+        rig.steps(120);
+        rig.near(rig.underside(id), 100.0, 5.0);
     });
 }
 
@@ -163,6 +167,7 @@ fn wind_leans_a_rope_by_the_ratio_of_its_push_to_the_weight() {
         rig.steps(400);
         let end = rig.soft(rope).particles().last().unwrap();
         rig.near(rig.place_of(end).x / rig.place_of(end).y, 0.5, 0.01);
+        rig.near(rig.speed_of(end).length(), 0.0, 1.0);
         rig.world
             .redefine_region(wind, RegionDef { drag: Some(3.0), ..RegionDef::default() })
             .unwrap();

@@ -244,8 +244,8 @@ fn solid_balls_spread_over_the_surface_and_calm_down() {
         let balls: Vec<_> = (0..60)
             .map(|n| {
                 rig.ball(
-                    (f64::from(n % 6) * 11.0 + 0.1 * f64::from(n), f64::from(n / 6) * -11.0),
-                    5.0,
+                    (f64::from(n % 6) * 17.0 + 0.1 * f64::from(n), f64::from(n / 6) * -17.0),
+                    8.0,
                     0.4,
                 )
             })
@@ -255,10 +255,10 @@ fn solid_balls_spread_over_the_surface_and_calm_down() {
             rig.world.redefine_particle(id, ParticleDef { solid: true, ..def }).unwrap();
         }
         rig.steps(1200);
-        let under: f64 = balls.iter().map(|&it| cap_share(rig.place_of(it).y / 5.0 + 1.0)).sum();
+        let under: f64 = balls.iter().map(|&it| cap_share(rig.place_of(it).y / 8.0 + 1.0)).sum();
         rig.near(under / 60.0, 0.4, 0.02);
         let speeds: f64 = balls.iter().map(|&it| rig.speed_of(it).length()).sum();
-        assert!(speeds / 60.0 < 8.0, "{speeds}");
+        assert!(speeds / 60.0 < 1.0, "{speeds}");
     });
 }
 

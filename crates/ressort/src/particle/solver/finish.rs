@@ -96,7 +96,7 @@ impl Solver {
                 residue = if position == planned { residue } else { Vec2::ZERO };
             }
             let (block, lane) = (&mut store.blocks[index / LANES], index % LANES);
-            block.set_motion(lane, position, velocity);
+            block.set_motion(lane, position, velocity - member.half_kick);
             (block.pull[lane], block.room[lane]) = (store.materials[index].gravity_scale, -1.0);
 
             // Slow by the measure of its size, and of gravity, in case that size means nothing.

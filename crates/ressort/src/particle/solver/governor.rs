@@ -66,6 +66,7 @@ impl Solver {
             // The energy in a body's shape and area is not counted here.
             ledger.powered |= members.visitor(number).is_some()
                 || soft.is_some_and(|soft| soft.is_closed())
+                || member.half_kick != Vec2::ZERO
                 || (member.give == 0.0 && member.velocity != Vec2::ZERO);
             if member.give == 0.0 || ledger.powered {
                 continue;

@@ -14,6 +14,8 @@ pub struct Member {
     /// Where it is as the tick begins.
     pub origin: Vec2,
     pub velocity: Vec2,
+    /// What fields will add to its velocity after the move.
+    pub half_kick: Vec2,
     /// One over its mass; zero if it is pinned.
     pub give: f32,
     pub node: u32,
@@ -198,6 +200,7 @@ impl Members {
             };
             note(&mut self.numbers, slot, self.all.len());
             self.all.push(Member {
+                half_kick: Vec2::ZERO,
                 origin,
                 velocity: particle.velocity(),
                 give: 1.0 / material.mass,

@@ -88,12 +88,17 @@ impl std::fmt::Debug for Scratch {
     }
 }
 
+/// By a particle's index. The solver spreads both halves over its substeps, as it does gravity, so
+/// that links and contacts hold against a field exactly.
+pub(super) type HalfKick<'a> = &'a (dyn Fn(usize) -> Vec2 + Sync);
+
 /// What every part of the solver reads.
 #[derive(Clone, Copy)]
 struct Tick<'a> {
     store: &'a Particles,
     stage: Stage<'a>,
     gravity: Vec2,
+    half_kick: HalfKick<'a>,
     dt: f32,
     substeps: u32,
     /// The length of a substep.
@@ -107,6 +112,7 @@ impl Solver {
         store: &mut Particles,
         stage: Stage,
         visitors: impl Iterator<Item = Visitor>,
+        half_kick: HalfKick,
         workers: &Workers,
         report: &mut Report,
     ) -> bool {
@@ -117,7 +123,7 @@ impl Solver {
         store.update_plan();
 
         let (gravity, dt) = (stage.setting.gravity.as_vec2(), stage.setting.dt as f32);
-        let mut tick = Tick { store, stage, gravity, dt, substeps: 1, h: dt };
+        let mut tick = Tick { store, stage, gravity, half_kick, dt, substeps: 1, h: dt };
         if !self.members.enlist(tick, visitors) {
             return false;
         }

@@ -93,7 +93,15 @@ impl Nodes {
             let material = &tick.store.materials[index];
             let pull = if free { material.gravity_scale * tick.h } else { 0.0 };
             let residue = if free { tick.store.memory.residue(member) } else { Vec2::ZERO };
-            member.node = self.add(Motion::new(residue, member.velocity), tick.gravity * pull);
+            member.half_kick = (tick.half_kick)(index);
+            let half = if free { member.half_kick } else { Vec2::ZERO };
+            // One that another wakes has had no first half.
+            let velocity =
+                member.velocity - if tick.store.at(index).is_resting() { Vec2::ZERO } else { half };
+            member.node = self.add(
+                Motion::new(residue, velocity),
+                tick.gravity * pull + half * (2.0 / tick.substeps as f32),
+            );
             held[index / LANES] |= 1 << (index % LANES);
             if material.drag > 0.0 && free {
                 if last_drag.0 != material.drag {

@@ -57,6 +57,7 @@ impl Visitor {
 
     pub(super) fn member(&self, index: usize, dt: f32) -> Member {
         Member {
+            half_kick: Vec2::ZERO,
             origin: self.from.as_vec2(),
             velocity: (self.to - self.from).as_vec2() / dt,
             give: 1.0 / self.mass,

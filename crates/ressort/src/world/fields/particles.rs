@@ -18,6 +18,9 @@ const KNOCKED_OFF: f64 = 0.1;
 /// The least grip that a floor is taken to have: about that of ice.
 const SLIPPERIEST: f64 = 0.1;
 
+/// What is left with less than this share of its weight may be afloat, with nothing under it.
+const AFLOAT: f64 = 0.05;
+
 impl State {
     /// A particle as fields see it.
     #[inline]
@@ -167,11 +170,11 @@ impl State {
         encounter.run(dt);
         for (member, kick) in kicks.iter_mut().enumerate() {
             let (start, end) = (&starts[member], party[member]);
-            let fallback = kick.after + (tame[member] * (0.5 * dt)).as_vec2();
+
             let mean = (end.at - start.at) / dt - start.velocity;
             let own = Kick::giving(mean, end.velocity - start.velocity, start.fall * dt);
-            *kick = *kick + own;
-            swings.push(Swing { index: first + member, end, fallback });
+            swings.push(Swing { index: first + member, end, after: kick.after + own.after });
+            *kick = *kick + Kick { after: (tame[member] * (0.5 * dt)).as_vec2(), ..own };
         }
     }
 
@@ -198,7 +201,7 @@ impl State {
         let Fields { scratch, attractors, .. } = &mut self.fields;
         let (particles, kicks) = (&mut self.particles, &mut scratch.kicks);
         for swings in &mut scratch.swings {
-            swings.retain(|&Swing { index, end, fallback }| {
+            swings.retain(|&Swing { index, end, after }| {
                 let it = particles.at(index);
                 let (from, at) = (it.previous().as_dvec2(), it.position().as_dvec2());
                 let rounding = crate::geometry::rounding_at(at.abs().max_element());
@@ -206,16 +209,24 @@ impl State {
                     at.distance(end.at) <= KNOCKED_OFF * from.distance(end.at) + 2.0 * rounding;
                 // Near a centre, even the rounding of a place is worth much energy.
                 let amends = at_same_energy(attractors, &end, at) - end.velocity;
-                kicks[index].after =
-                    if kept { kicks[index].after + amends.as_vec2() } else { fallback };
+                let tame = kicks[index].after;
+                kicks[index].after = match kept {
+                    true => after + amends.as_vec2(),
+                    // After a mild knock the true kick still serves, and it keeps a party's momentum.
+                    false if after.distance(tame) <= 0.5 * tame.length() => after,
+                    false => tame,
+                };
                 kept
             });
         }
+        let gravity = self.setting.gravity * self.setting.dt;
         particles.each_mut(workers, |index, mut particle| {
-            let (kick, it) =
-                (kicks.get(index).map_or(Vec2::ZERO, |kick| kick.after), particle.get());
-            if kick != Vec2::ZERO && !it.is_resting() {
-                particle.set_velocity(it.velocity() + kick);
+            let (kick, it) = (kicks.get(index).copied().unwrap_or_default(), particle.get());
+            if !it.is_resting() {
+                particle.set_velocity(it.velocity() + kick.after);
+            } else if kick != Kick::default() && !stays_put(&it, kick, gravity) {
+                // It must be awake to notice if the field that holds it goes.
+                particle.set_velocity(Vec2::ZERO);
             }
         });
     }
@@ -228,4 +239,5 @@ fn stays_put(particle: &Particle, kick: Kick, fallen: DVec2) -> bool {
     let net = fallen + kick.total().as_dvec2();
     let grip = (SLIPPERIEST * f64::from(def.friction)).at_least(1e-5);
     net.perp_dot(fallen).abs() < grip * net.dot(fallen)
+        && net.dot(fallen) > AFLOAT * fallen.length_squared()
 }
