@@ -17,4 +17,6 @@ mod manual {
     struct Characters;
     #[doc = include_str!("../../../docs/crowds.md")]
     struct Crowds;
+    #[doc = include_str!("../../../docs/soft-bodies.md")]
+    struct SoftBodies;
 }

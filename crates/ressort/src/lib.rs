@@ -49,6 +49,7 @@ pub use draw::{Color, DrawLayer, DrawList};
 pub use emitter::EmitterDef;
 pub use error::{Error, MAX_MAGNITUDE, Result};
 pub use event::{Event, Hit, Side, Zone};
+pub use field::*;
 pub use geometry::{Rect, Shape};
 pub use glam::{IVec2, UVec2, Vec2};
 pub use grid::{Found, Grid, GridObject, GridStep, GridWalker, Matrix, Outcome, SparseGrid};
@@ -59,10 +60,9 @@ pub use handle::{
 pub use parallel::Workers;
 pub use particle::*;
 pub use spatial::PairFinder;
+pub use steering::*;
 pub use terrain::{
     Edge, Fixture, Motion, Repeat, Role, Room, SolidDef, Surface, TileKind, TileMap, TileMapDef,
     TileValues, ZoneDef,
 };
 pub use world::{Filter, Snapshot, Trail, World, WorldDef};
-#[allow(unused_imports)]
-pub use {field::*, steering::*};

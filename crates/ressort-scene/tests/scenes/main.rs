@@ -3,6 +3,7 @@
 mod agents;
 mod fields;
 mod format;
+mod launches;
 mod levels;
 mod playthroughs;
 mod refusals;

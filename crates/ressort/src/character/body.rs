@@ -164,7 +164,6 @@ impl Character {
     }
 
     /// Its speed at full stick, if it has a top-down controller.
-    #[allow(dead_code)]
     pub(crate) fn top_down_speed(&self) -> Option<f32> {
         match &self.profile.drive {
             super::def::Drive::TopDown(tuning) => Some(tuning.speed),

@@ -72,7 +72,6 @@ impl Terrain {
     }
 
     #[inline]
-    #[allow(dead_code)]
     pub fn revision(&self) -> u64 {
         self.revision
     }

@@ -10,7 +10,7 @@ use ressort::{
     World,
 };
 
-pub(super) const BUILT_IN: &[(&str, &str)] = built_in!["projectile"];
+pub(super) const BUILT_IN: &[(&str, &str)] = built_in!["projectile", "slingshot"];
 
 const TRAIL: Color = Color::CHARACTER;
 const BAND: Color = Color::LADDER;

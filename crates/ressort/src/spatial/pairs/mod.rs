@@ -64,7 +64,6 @@ pub struct PairFinder {
 }
 
 impl PairFinder {
-    #[allow(dead_code)]
     pub(crate) fn set_workers(&mut self, workers: &Workers) {
         self.workers.clone_from(workers);
     }
