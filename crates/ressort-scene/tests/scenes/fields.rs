@@ -34,6 +34,20 @@ fn the_planets_of_orbits_keep_their_circles_and_the_burn_raises_the_ship() {
 }
 
 #[test]
+fn the_mass_of_field_settles_on_a_stable_point_of_its_map() {
+    let mut scene = Scene::built_in("field").unwrap();
+    let Some(Handle::Particle(mass)) = scene.find("mass") else { panic!("it is a particle") };
+    let mut map = ressort::FieldMap::new(scene.bounds(), (32, 18)).unwrap();
+    map.subject = Some(mass);
+    scene.world().sample_field(&mut map).unwrap();
+    play(&mut scene);
+    let (stable, unstable): (Vec<&ressort::Equilibrium>, _) =
+        map.equilibria().iter().partition(|it| it.stable);
+    assert_eq!((stable.len(), unstable.len()), (2, 3));
+    assert!(stable.iter().any(|it| it.position.distance(place(&scene, "mass")) < 5.0));
+}
+
+#[test]
 fn the_galaxy_turns_and_neither_falls_in_nor_flies_apart() {
     let mut scene = Scene::built_in("galaxy").unwrap();
     let places =

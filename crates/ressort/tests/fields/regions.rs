@@ -118,3 +118,14 @@ fn an_updraught_lifts_a_particle_from_rest() {
         rig.near(rig.speed_of(ball).y, -100.0, 1.0);
     });
 }
+
+#[test]
+fn an_agent_wades_through_water_and_a_gale_blows_it_away() {
+    let mut world = World::new(WorldDef::default()).unwrap();
+    world.add_water(Rect::new(50.0, -500.0, 100.0, 1000.0)).unwrap();
+    let agent = world.add_agent(AgentDef::at((0.0, 0.0)).with_goal((200.0, 0.0))).unwrap();
+    assert!(world.steps(900).contains(&Event::Arrived { body: agent.into() }));
+    world.add_region(RegionDef { wind: Vec2::new(0.0, 5000.0), ..RegionDef::default() }).unwrap();
+    world.steps(120);
+    assert!(world.particle(agent).unwrap().position().y > 500.0);
+}

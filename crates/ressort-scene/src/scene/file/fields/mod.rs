@@ -8,7 +8,8 @@ use crate::scene::error::Result;
 use parts::{Arrows, Thrust};
 use ressort::{FieldMap, Handle, MutualGravity, Rect, UVec2, Vec2, Water, WaterDef, World, Zone};
 
-pub(super) const BUILT_IN: &[(&str, &str)] = built_in!["planets", "orbits", "galaxy", "pool"];
+pub(super) const BUILT_IN: &[(&str, &str)] =
+    built_in!["planets", "field", "orbits", "galaxy", "pool"];
 
 /// Every particle feels each attractor and region, so their number multiplies the cost of a step.
 const MAX_SOURCES: usize = 4096;
