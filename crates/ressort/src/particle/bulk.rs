@@ -1,7 +1,5 @@
 //! How fields and agents read and push particles in bulk.
 
-#![allow(dead_code)]
-
 use super::def::Material;
 use super::flight::{Block, LANES};
 use super::{Particle, Particles};

@@ -13,7 +13,6 @@ mod step;
 
 pub use def::ParticleDef;
 pub use energy::Energy;
-#[allow(unused_imports)]
 pub(crate) use flight::Arc as FlightArc;
 pub use link::{Anchor, Link, LinkDef, LinkKind, MAX_LINKS};
 pub(crate) use link::{CHECK as LINK, check_surface};
@@ -285,14 +284,12 @@ impl Particles {
     }
 
     /// Whether the particle at this index has a link.
-    #[allow(dead_code)]
     #[inline]
     pub fn is_linked(&self, index: usize) -> bool {
         self.links.graph.tie(self.ids()[index].slot()).degree > 0
     }
 
     /// The links of the particle at this index.
-    #[allow(dead_code)]
     pub fn links_of(&self, index: usize) -> impl Iterator<Item = Link<'_>> {
         let ids = self.links.handles.ids();
         self.links.around(self.ids()[index].slot()).filter_map(|at| self.link(ids[at]).ok())
