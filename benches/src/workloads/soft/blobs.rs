@@ -80,8 +80,9 @@ fn measure(case: &Case, step: usize, now: &[Point], _: &[Point], answer: &mut Va
     });
     let whole = 0.5
         * POINTS as f32
-        * (RADIUS - SKIN).powi(2)
-        * (std::f32::consts::TAU / POINTS as f32).sin();
+        * (RADIUS - SKIN)
+        * (RADIUS - SKIN)
+        * libm::sinf(std::f32::consts::TAU / POINTS as f32);
     *answer = json!({
         "tangled": number(answer, "tangled").max(tangled.count() as f64),
         "area": rings.iter().map(|ring| area(ring) / whole).fold(f32::MAX, f32::min),

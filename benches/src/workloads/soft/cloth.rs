@@ -30,7 +30,7 @@ fn run<S>(case: &Case, build: fn(&Case) -> S) -> Run<S> {
 /// One that is to swing starts sheared by 20°.
 fn starts(case: &Case) -> Vec<Point> {
     let (side, lean) = (case.size.isqrt(), if case.variant == "hanging" { 0.0 } else { 20f32 });
-    let (sin, cos) = lean.to_radians().sin_cos();
+    let (sin, cos) = libm::sincosf(lean.to_radians());
     let place = |at: usize| {
         let [x, y] = [at % side, at / side].map(|it| it as f32 * SPACING);
         [x + y * sin, -y * cos]

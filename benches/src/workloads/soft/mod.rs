@@ -46,7 +46,7 @@ impl<S: Simulation> Trial for Run<S> {
 }
 
 fn distance(a: Point, b: Point) -> f32 {
-    (a[0] - b[0]).hypot(a[1] - b[1])
+    libm::hypotf(a[0] - b[0], a[1] - b[1])
 }
 
 fn number(answer: &Value, key: &str) -> f64 {
