@@ -1,6 +1,7 @@
 //! The characters' two phases of a step, over the whole store.
 
 use super::body::State;
+use super::def::Drive;
 use super::gait::Sides;
 use super::travel::Actor;
 use super::{Character, Characters, Response};
@@ -64,6 +65,15 @@ impl Characters {
                     body.state.begin_tick(solids_moved);
                     if solids_moved {
                         body.act_alone((id, leeway), stage, report, None, |actor| actor.ride(true));
+                    }
+                    if let Drive::Free { pull, max_fall } = body.profile.drive {
+                        *delta = body.state.fall_freely(
+                            pull,
+                            max_fall,
+                            stage.setting.up,
+                            stage.setting.dt,
+                        );
+                        continue;
                     }
                     body.act_alone(
                         (id, leeway),

@@ -1,5 +1,6 @@
 //! One tick of one character: its floor, its controller, its move, and the edge of the room.
 
+use super::body::State;
 use super::def::{Drive, Response};
 use super::gait::Sides;
 use super::travel::Actor;
@@ -23,6 +24,19 @@ impl Footing {
     const PLAIN: Self = Self { grip: 1.0, belt: 0.0, velocity: DVec2::ZERO };
 }
 
+impl State {
+    /// The move of a character with no controller.
+    #[inline(always)]
+    pub fn fall_freely(&mut self, pull: DVec2, max_fall: f64, up: DVec2, dt: f64) -> DVec2 {
+        let mut velocity = self.velocity.as_dvec2() + pull;
+        if -velocity.dot(up) > max_fall {
+            velocity -= up * (velocity.dot(up) + max_fall);
+        }
+        self.velocity = velocity.as_vec2();
+        velocity * dt
+    }
+}
+
 impl Actor<'_, '_> {
     #[inline(always)]
     pub fn tick(&mut self) {
@@ -35,14 +49,7 @@ impl Actor<'_, '_> {
     pub fn decide(&mut self) -> DVec2 {
         let (dt, up) = (self.setting.dt, self.profile.gait.up);
         match &self.profile.drive {
-            Drive::Free { pull, max_fall } => {
-                let mut velocity = self.state.velocity.as_dvec2() + *pull;
-                if -velocity.dot(up) > *max_fall {
-                    velocity -= up * (velocity.dot(up) + max_fall);
-                }
-                self.state.velocity = velocity.as_vec2();
-                velocity * dt
-            }
+            Drive::Free { pull, max_fall } => self.state.fall_freely(*pull, *max_fall, up, dt),
             Drive::Platformer(tuning) => self.run_and_jump(tuning, self.footing().grip),
             Drive::TopDown(tuning) => tuning.walk(self.state, dt as f32),
         }
