@@ -1,8 +1,10 @@
 //! Files in and out for ressort: levels, scenes and input scripts.
 
+mod disk;
 pub mod level;
 mod scene;
 
+pub use disk::write_whole;
 pub use level::{AddLevel, Level, LevelError, LevelOptions, load_level, load_level_with};
 pub use scene::{
     Controls, InputScript, MAX_STEPS, Measure, Scene, SceneError, SceneSnapshot, Tracked,

@@ -79,7 +79,7 @@ pub(crate) struct Birth {
 }
 
 /// `Template` is what its particles are made from.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Emitter<Template> {
     def: EmitterDef,
     template: Template,
@@ -146,7 +146,7 @@ impl<Template> Emitter<Template> {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Emitters<Template> {
     handles: Handles<EmitterId>,
     pub all: Vec<Emitter<Template>>,
@@ -161,6 +161,14 @@ impl<Template> Default for Emitters<Template> {
 }
 
 impl<Template> Emitters<Template> {
+    pub fn revive(&self, dt: f64) -> Result<()> {
+        let owe_little = self.all.iter().all(|emitter| (-1.0..=1.0).contains(&emitter.owed));
+        crate::saving::ensure(
+            "emitters",
+            self.handles.ids().len() == self.all.len() && owe_little,
+        )?;
+        self.all.iter().try_for_each(|emitter| emitter.def.validate(dt))
+    }
     pub fn add(
         &mut self,
         def: EmitterDef,

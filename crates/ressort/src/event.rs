@@ -8,7 +8,7 @@ use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// Where a move, a ray or a cast meets something in a world.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     /// What was hit.
     pub collider: Collider,
@@ -32,7 +32,7 @@ impl Hit {
 }
 
 /// Something that reports bodies going in and out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Zone {
     /// A zone with a shape of its own.
     Shape(ZoneId),
@@ -78,7 +78,7 @@ impl Side {
 }
 
 /// Something that happened. Within a tick, events are grouped by [`body`](Self::body).
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// A character that was in the air came down on a floor.

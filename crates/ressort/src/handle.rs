@@ -7,13 +7,22 @@
 
 use crate::error::{Error, Result};
 use glam::IVec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Which world made a handle. It differs from run to run, so comparisons and hashes ignore it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Maker(u32);
+
+impl Default for Maker {
+    /// That of a handle that has been through serde. Every world takes it.
+    fn default() -> Self {
+        Self(UNKNOWN)
+    }
+}
+
+const UNKNOWN: u32 = u32::MAX;
 
 impl PartialEq for Maker {
     fn eq(&self, _: &Self) -> bool {
@@ -48,13 +57,18 @@ impl Lineage {
         Self { own: NEXT.fetch_add(1, Ordering::Relaxed), adopted: Vec::new() }
     }
 
+    /// That of a world that has been through bytes: any world may have made its handles.
+    pub fn unknown() -> Self {
+        Self { own: UNKNOWN, adopted: Vec::new() }
+    }
+
     pub fn maker(&self) -> Maker {
         Maker(self.own)
     }
 
     pub fn adopt(&mut self, other: &Lineage) {
         for &maker in other.adopted.iter().chain([&other.own]) {
-            if !self.knows(maker) {
+            if maker != self.own && !self.adopted.contains(&maker) {
                 self.adopted.push(maker);
             }
         }
@@ -72,16 +86,28 @@ impl Lineage {
 
     #[cold]
     fn has_adopted(&self, maker: u32) -> bool {
-        self.adopted.contains(&maker)
+        maker == UNKNOWN || self.adopted.iter().any(|&it| it == maker || it == UNKNOWN)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "u64", into = "u64")]
 pub(crate) struct Key {
     slot: u32,
     generation: u32,
-    #[serde(skip)]
     maker: Maker,
+}
+
+impl From<u64> for Key {
+    fn from(bits: u64) -> Self {
+        Self { slot: bits as u32, generation: (bits >> 32) as u32, maker: Maker::default() }
+    }
+}
+
+impl From<Key> for u64 {
+    fn from(key: Key) -> Self {
+        Self::from(key.generation) << 32 | Self::from(key.slot)
+    }
 }
 
 pub(crate) trait Id: Copy {
@@ -98,17 +124,17 @@ pub(crate) trait Id: Copy {
 macro_rules! handles {
     ($($id:ident $variant:ident $name:literal),*) => {$(
         #[doc = concat!("Names one ", $name, " of one world. It goes stale when that is removed.")]
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $id(Key);
 
         impl Id for $id {
             const NAME: &'static str = $name;
             #[inline]
-fn from_key(key: Key) -> Self {
+            fn from_key(key: Key) -> Self {
                 Self(key)
             }
             #[inline]
-fn key(self) -> Key {
+            fn key(self) -> Key {
                 self.0
             }
         }
@@ -116,7 +142,7 @@ fn key(self) -> Key {
         impl $id {
             /// The handle as a number, the same in every run that makes the same calls.
             pub fn to_bits(self) -> u64 {
-                u64::from(self.0.generation) << 32 | u64::from(self.0.slot)
+                self.0.into()
             }
         }
 
@@ -142,7 +168,7 @@ handles!(
 );
 
 /// Something that can be hit, stood on or entered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Collider {
     /// One cell of a tile map.
@@ -187,7 +213,7 @@ impl Collider {
 }
 
 /// Anything that the world moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Body {
     /// A character.
@@ -209,7 +235,7 @@ impl From<ParticleId> for Body {
 }
 
 /// A handle of any kind. Each kind converts to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Handle {
@@ -237,20 +263,50 @@ impl From<Body> for Handle {
 }
 
 /// The handles of one store. Snapshots share it until something is added or removed.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Table<I>", bound(deserialize = "I: Id + Deserialize<'de>"))]
 pub(crate) struct Handles<I>(Arc<Table<I>>);
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Table<I> {
     slots: Vec<Slot>,
     free: Vec<u32>,
     ids: Vec<I>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(from = "[u32; 2]", into = "[u32; 2]")]
 struct Slot {
     generation: u32,
     index: u32,
+}
+
+impl From<[u32; 2]> for Slot {
+    fn from([generation, index]: [u32; 2]) -> Self {
+        Self { generation, index }
+    }
+}
+
+impl From<Slot> for [u32; 2] {
+    fn from(slot: Slot) -> Self {
+        [slot.generation, slot.index]
+    }
+}
+
+impl<I: Id> TryFrom<Table<I>> for Handles<I> {
+    type Error = Error;
+
+    fn try_from(table: Table<I>) -> Result<Self> {
+        let handles = Self(table.into());
+        let Table { slots, free, ids } = &*handles.0;
+        let mut free = free.clone();
+        free.sort_unstable();
+        let vacant = (0..).zip(slots).filter(|(_, slot)| slot.index == u32::MAX).map(|(at, _)| at);
+        let named = ids.iter().enumerate().all(|(index, &id)| handles.index(id) == Ok(index));
+        let counted = ids.len() + free.len() == slots.len();
+        crate::saving::ensure("handles", named && counted && vacant.eq(free))?;
+        Ok(handles)
+    }
 }
 
 impl<I> Default for Handles<I> {

@@ -34,6 +34,7 @@ mod handle;
 mod parallel;
 mod particle;
 mod report;
+mod saving;
 mod scalar;
 mod setting;
 mod spatial;

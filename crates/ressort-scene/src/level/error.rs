@@ -1,11 +1,11 @@
-//! Why a level was refused.
+//! Why a level, a scene or a script was refused.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde_json::error::Category;
 
-/// Why a level was refused. It prints as one line: the file, the place and the cause.
+/// Why a level, a scene or a script was refused. It prints as one line: the file, the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct LevelError {
@@ -16,7 +16,7 @@ pub struct LevelError {
     /// What is wrong there.
     pub cause: String,
     /// Whether the cause is only that a file which the current one refers to cannot be read.
-    pub(super) missing_file: bool,
+    pub(crate) missing_file: bool,
 }
 
 impl fmt::Display for LevelError {
@@ -27,11 +27,11 @@ impl fmt::Display for LevelError {
     }
 }
 
-pub(super) type Result<T, E = LevelError> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = LevelError> = std::result::Result<T, E>;
 
 impl LevelError {
     /// An error that learns its place and its file on the way out.
-    pub(super) fn new(cause: impl ToString) -> Self {
+    pub(crate) fn new(cause: impl ToString) -> Self {
         Self {
             file: PathBuf::new(),
             place: String::new(),
@@ -41,7 +41,7 @@ impl LevelError {
     }
 
     /// Puts a wider place before the one known so far, unless the fault is in another file.
-    pub(super) fn at(mut self, place: impl fmt::Display) -> Self {
+    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
         if self.file.as_os_str().is_empty() {
             let separator = if self.place.is_empty() { "" } else { ", " };
             self.place = format!("{place}{separator}{}", self.place);
@@ -50,18 +50,18 @@ impl LevelError {
     }
 
     /// Names the file, unless one is named already.
-    pub(super) fn in_file(mut self, file: &Path) -> Self {
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
         if self.file.as_os_str().is_empty() {
             (self.file, self.missing_file) = (file.to_owned(), false);
         }
         self
     }
 
-    pub(super) fn at_line(self, line: usize) -> Self {
+    pub(crate) fn at_line(self, line: usize) -> Self {
         self.at(format_args!("line {line}"))
     }
 
-    pub(super) fn at_layer(self, name: &str) -> Self {
+    pub(crate) fn at_layer(self, name: &str) -> Self {
         self.at(format_args!("layer {}", quoted(name)))
     }
 }
@@ -86,19 +86,19 @@ macro_rules! refuse {
         return Err($crate::level::LevelError::new(format!($($cause)*)))
     };
 }
-pub(super) use refuse;
+pub(crate) use refuse;
 
 /// Text from a file, cut to a length that suits a message.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     format!("{:?}", shortened(text, 60))
 }
 
-fn shortened(text: &str, most: usize) -> String {
+pub(crate) fn shortened(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// The distinct items in their order, with a count in place of the tail of a long list.
-pub(super) fn listed(items: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     const MOST: usize = 24;
     let mut seen = std::collections::BTreeSet::new();
     let items: Vec<_> = items.into_iter().filter(|item| seen.insert(item.clone())).collect();

@@ -14,12 +14,14 @@ pub(super) struct Files<'a> {
     on_disk: bool,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
+    /// Every file that has been read.
+    pub entered: Vec<PathBuf>,
     pub budget: Budget,
 }
 
 impl<'a> Files<'a> {
     pub fn new(resolver: &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>, on_disk: bool) -> Self {
-        Self { resolver, on_disk, open: Vec::new(), budget: Budget::new() }
+        Self { resolver, on_disk, open: Vec::new(), entered: Vec::new(), budget: Budget::new() }
     }
 
     /// The file being read.
@@ -64,6 +66,7 @@ impl<'a> Files<'a> {
         if self.open.len() >= MAX_NESTING {
             refuse!("files refer to files past the limit of {MAX_NESTING} deep");
         }
+        self.entered.push(own_path.clone());
         self.open.push(own_path);
         let result = self.budget.bytes.spend(bytes.len() as u64);
         let result = result.and_then(|()| read(self, &decoded(bytes)?));
@@ -86,19 +89,23 @@ impl<'a> Files<'a> {
     }
 }
 
-/// Reads a file from disk, stopping just past the limit on bytes.
 pub(super) fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
+    read_at_most(path, MAX_BYTES)
+}
+
+/// Reads a file from disk, stopping just past the limit on its bytes.
+pub(crate) fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let file = std::fs::File::open(path)?;
     let length = file.metadata()?.len();
-    if length > MAX_BYTES {
-        return Err(io::Error::other(format!("it is past the limit of {MAX_BYTES} bytes")));
+    if length > most {
+        return Err(io::Error::other(format!("it is past the limit of {most} bytes")));
     }
     let mut bytes = Vec::with_capacity(length as usize);
-    file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    file.take(most + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub(crate) fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
@@ -108,7 +115,7 @@ fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 /// Removes `.` and `..` without asking a file system, since a resolver may have none.
-fn normalised(path: &Path) -> PathBuf {
+pub(crate) fn normalised(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
     for part in path.components() {
         match part {

@@ -16,7 +16,7 @@ pub(super) const MAX_OBJECTS: u64 = 1 << 20;
 pub(super) const MAX_DETAILS: u64 = 1 << 23;
 
 /// Counts one resource, so that a level is refused before the memory is taken.
-pub(super) struct Allowance {
+pub(crate) struct Allowance {
     used: u64,
     most: u64,
     unit: &'static str,
@@ -30,7 +30,7 @@ impl Allowance {
     pub fn spend(&mut self, amount: u64) -> Result<()> {
         self.used = self.used.saturating_add(amount);
         if self.used > self.most {
-            refuse!("the level is past the limit of {} {}", self.most, self.unit);
+            refuse!("it is past the limit of {} {}", self.most, self.unit);
         }
         Ok(())
     }

@@ -52,7 +52,8 @@ pub fn load_level_from_bytes(
 fn load(mut files: Files, path: &Path, bytes: &[u8], options: &LevelOptions) -> Result<Level> {
     files.enter(path, bytes, |files, text| {
         let mut level = read(files, text, options)?;
-        level.path = path.to_owned();
+        (level.path, level.options) = (path.to_owned(), options.clone());
+        level.files = std::mem::take(&mut files.entered);
         check_range(&level)?;
         rules::apply(&mut level, options)?;
         place(&mut level, options)?;

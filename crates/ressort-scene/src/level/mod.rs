@@ -3,10 +3,10 @@
 //! A reader for each format fills one [`Level`]. Rules then decide what each tile and object
 //! means for collision, and [`LevelOptions`] override them. `docs/levels.md` is the manual.
 
-mod error;
-mod files;
+pub(crate) mod error;
+pub(crate) mod files;
 mod ldtk;
-mod limits;
+pub(crate) mod limits;
 mod load;
 mod model;
 mod options;

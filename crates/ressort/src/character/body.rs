@@ -1,29 +1,30 @@
 //! One character's state, and what a game can read of it.
 
-use super::def::{CharacterDef, Profile};
+use super::def::{CharacterDef, Controller, Profile};
 use super::gait::{Gait, Sides};
 use super::input::Pad;
 use super::platformer::{Depth, Memory};
 use crate::draw::{Color, DrawLayer};
 use crate::geometry::{Bounds, Rect, Shape};
 use crate::handle::Collider;
+use crate::setting::Setting;
 use glam::{DVec2, Vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A character in a world.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Character {
     pub(super) state: State,
     pub(super) profile: Arc<Profile>,
 }
 
 /// Positions are `f64`, so that a slow walk is as exact far from the origin as near it.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct State {
     pub position: DVec2,
     /// Where the last tick began. No later tick depends on it.
-    #[serde(skip)]
+    #[serde(serialize_with = "crate::saving::unhashed")]
     pub previous: DVec2,
     pub velocity: Vec2,
     pub floor: Option<Floor>,
@@ -45,7 +46,7 @@ pub(super) struct State {
     pub memory: Memory,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Floor {
     pub collider: Collider,
     /// How much its normal points to the right.
@@ -161,6 +162,10 @@ impl Character {
             ref disc => disc.translated(self.position()),
         };
         CharacterDef { shape, velocity: self.velocity(), ..self.profile.def.clone() }
+    }
+
+    pub(crate) fn controller_in_effect(&self, setting: &Setting) -> Option<Controller> {
+        self.profile.controller_in_effect(setting)
     }
 
     /// Its speed at full stick, if it has a top-down controller.

@@ -184,7 +184,8 @@ pub(super) enum Drive {
 }
 
 /// A definition with every default worked out for its world. Like characters share one.
-#[derive(Debug)]
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "CharacterDef")]
 pub(super) struct Profile {
     /// With its shape about the origin.
     pub def: CharacterDef,
@@ -202,7 +203,17 @@ pub(super) struct Profile {
 
 impl Serialize for Profile {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        CharacterDef { color: None, ..self.def.clone() }.serialize(serializer)
+        let color = self.def.color.filter(|_| !crate::saving::is_hash(&serializer));
+        CharacterDef { color, ..self.def.clone() }.serialize(serializer)
+    }
+}
+
+impl TryFrom<CharacterDef> for Profile {
+    type Error = crate::Error;
+
+    /// A loaded profile does not know its world yet: `Characters::revive` tunes it.
+    fn try_from(def: CharacterDef) -> Result<Self> {
+        Ok(Self::new(def.split()?.2, &Setting::new(Vec2::ZERO, None, 1.0)))
     }
 }
 
@@ -217,7 +228,7 @@ impl Profile {
         };
         let (drive, side_view, usual_step) = match &def.controller {
             Some(Controller::Platformer(platformer)) => {
-                (Drive::Platformer(platformer.tune(&def, size, setting)), true, size.y / 4.0)
+                (Drive::Platformer(platformer.tune(&def, setting)), true, size.y / 4.0)
             }
             Some(Controller::TopDown(top_down)) => {
                 (Drive::TopDown(top_down.tune(size)), false, 0.0)
@@ -238,6 +249,13 @@ impl Profile {
         let walls = if matches!(drive, Drive::TopDown(_)) { Sides::ALL } else { Sides::WALLS };
         let (solid, fits_grid) = (def.solid || def.pushable, is_box && setting.up.x == 0.0);
         Self { def, shape, half, gait, step_height, drive, solid, walls, fits_grid }
+    }
+
+    pub fn controller_in_effect(&self, setting: &Setting) -> Option<Controller> {
+        self.def.controller.as_ref().map(|controller| match controller {
+            Controller::Platformer(it) => it.filled(&self.def, setting).into(),
+            Controller::TopDown(it) => it.filled(self.def.shape.bounds().size).into(),
+        })
     }
 
     /// The speed that gravity adds in a tick.

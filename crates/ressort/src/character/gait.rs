@@ -3,10 +3,10 @@
 use crate::geometry::Touch;
 use crate::scalar::Bounded;
 use glam::DVec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A set of a character's sides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Sides(u8);
 
 impl Sides {

@@ -22,7 +22,7 @@ const Y: u8 = 2;
 const JUMP: u8 = 4;
 const DASH: u8 = 8;
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Pad {
     /// What the next tick sees: what is held, or else a tap that no tick has seen.
     stick: Vec2,

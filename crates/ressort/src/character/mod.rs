@@ -33,13 +33,14 @@ use crate::error::Result;
 use crate::event::Hit;
 use crate::handle::{CharacterId, Collider, Handles, Maker, SolidId};
 use crate::report::Report;
+use crate::saving::ensure;
 use crate::setting::Setting;
 use crate::terrain::{Leeway, Probe, Stage, Terrain};
 use body::State;
 use def::{CHECK, Profile};
 use glam::{DVec2, Vec2};
 use listener::Hits;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use surroundings::{Index, Shoves, Surroundings};
@@ -64,7 +65,7 @@ impl Move {
     }
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Characters {
     handles: Handles<CharacterId>,
     bodies: Vec<Character>,
@@ -147,11 +148,19 @@ impl Characters {
     pub fn retune(&mut self, setting: &Setting) {
         let mut last: Option<(Arc<Profile>, Arc<Profile>)> = None;
         for body in &mut self.bodies {
-            let known = last.take().filter(|(old, _)| Arc::ptr_eq(old, &body.profile));
+            let known = last.take().filter(|(old, _)| old.def == body.profile.def);
             let tuned =
                 || (body.profile.clone(), Profile::new(body.profile.def.clone(), setting).into());
             body.profile = last.insert(known.unwrap_or_else(tuned)).1.clone();
         }
+    }
+
+    pub fn revive(&mut self, setting: &Setting) -> Result<()> {
+        let moved_live = self.hand_moved.keys().all(|&id| self.index_of(id).is_ok());
+        ensure("characters", self.ids().len() == self.bodies.len() && moved_live)?;
+        self.retune(setting);
+        self.solid_count = self.bodies.iter().filter(|body| body.profile.solid).count();
+        Ok(())
     }
 
     fn profile_for(&self, def: CharacterDef, setting: &Setting) -> Arc<Profile> {

@@ -43,6 +43,12 @@ impl TopDown {
         check.not_negative("corner_ease", self.corner_ease.unwrap_or(0.0))
     }
 
+    /// The same, with its speed and ease worked out.
+    pub(super) fn filled(&self, size: Vec2) -> Self {
+        let Tuning { speed, ease, .. } = self.tune(size);
+        Self { speed: Some(speed), corner_ease: Some(ease as f32), ..*self }
+    }
+
     pub(super) fn tune(&self, size: Vec2) -> Tuning {
         Tuning {
             speed: self.speed.unwrap_or(6.0 * size.max_element()),

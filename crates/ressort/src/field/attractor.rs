@@ -96,9 +96,9 @@ impl AttractorDef {
 }
 
 /// An attractor in a world. Within a tick it moves in a straight line.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Attractor {
-    #[serde(serialize_with = "without_color")]
+    #[serde(serialize_with = "color_unhashed")]
     def: AttractorDef,
     /// The seconds since it was defined.
     age: f64,
@@ -111,8 +111,8 @@ pub(crate) struct Attractor {
     pub tick_length: f64,
 }
 
-fn without_color<S: serde::Serializer>(def: &AttractorDef, to: S) -> Result<S::Ok, S::Error> {
-    AttractorDef { color: None, ..*def }.serialize(to)
+fn color_unhashed<S: serde::Serializer>(def: &AttractorDef, to: S) -> Result<S::Ok, S::Error> {
+    AttractorDef { color: def.color.filter(|_| !crate::saving::is_hash(&to)), ..*def }.serialize(to)
 }
 
 /// A body's meeting with an attractor's surface.

@@ -1,6 +1,7 @@
 //! Finding the particles that touch within a tick.
 
 use crate::geometry::Rect;
+use crate::parallel::Workers;
 use crate::scalar::Bounded;
 use crate::spatial::PairFinder;
 use glam::Vec2;
@@ -43,8 +44,10 @@ impl Meetings {
         &mut self,
         count: usize,
         course: impl Fn(usize) -> Course,
+        workers: &Workers,
         pairs: &mut Vec<[u32; 2]>,
     ) {
+        self.finder.set_workers(workers);
         self.boxes.clear();
         self.boxes.extend((0..count).map(|index| course(index).bounds()));
         let near = self.finder.find(&self.boxes).unwrap_or_default().iter();

@@ -30,10 +30,10 @@ pub(crate) use water::{Floater, Hull, Turning, Waters};
 
 use crate::handle::{AttractorId, Body, Handles, Id, ParticleId, RegionId};
 use glam::{DVec2, Vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fields {
     pub attractor_ids: Handles<AttractorId>,
     pub attractors: Vec<Attractor>,
@@ -52,6 +52,14 @@ pub(crate) struct Fields {
 }
 
 impl Fields {
+    pub fn revive(&self) -> crate::Result<()> {
+        let attractors = self.attractor_ids.ids().len() == self.attractors.len();
+        crate::saving::ensure(
+            "fields",
+            attractors && self.region_ids.ids().len() == self.regions.len(),
+        )
+    }
+
     #[inline]
     pub fn is_active(&self) -> bool {
         self.has_medium()
@@ -105,7 +113,7 @@ impl Fields {
 }
 
 /// A value for some of the bodies of one kind.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BySlot<T>(Arc<Vec<Option<T>>>);
 
 impl<T: Copy> BySlot<T> {

@@ -55,7 +55,8 @@ impl RegionDef {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "RegionDef")]
 pub(crate) struct Region {
     pub def: RegionDef,
     bounds: Bounds,
@@ -66,7 +67,16 @@ pub(crate) struct Region {
 
 impl Serialize for Region {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RegionDef { color: None, ..self.def.clone() }.serialize(serializer)
+        let color = self.def.color.filter(|_| !crate::saving::is_hash(&serializer));
+        RegionDef { color, ..self.def.clone() }.serialize(serializer)
+    }
+}
+
+impl TryFrom<RegionDef> for Region {
+    type Error = crate::Error;
+
+    fn try_from(def: RegionDef) -> Result<Self> {
+        Self::new(def)
     }
 }
 

@@ -3,9 +3,9 @@
 use super::Rect;
 use crate::scalar::Bounded;
 use glam::DVec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bounds {
     pub min: DVec2,
     pub max: DVec2,

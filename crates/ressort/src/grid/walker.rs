@@ -33,7 +33,6 @@ pub struct GridWalker {
     /// The seconds that [`position`](Self::position) takes to follow a step. 0 by default.
     pub glide_time: f32,
     /// From its cell back to where it is drawn.
-    #[serde(skip)]
     lag: Vec2,
 }
 

@@ -79,7 +79,7 @@ impl ParticleDef {
 }
 
 /// What is read of a particle only when it is near terrain.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Material {
     pub mass: f32,
     pub bounce: f32,
@@ -89,7 +89,6 @@ pub(super) struct Material {
     pub solid: bool,
     pub mask: u32,
     pub report_impacts: bool,
-    #[serde(skip)]
     pub color: Option<Color>,
 }
 

@@ -7,6 +7,7 @@ mod energy;
 mod flight;
 mod link;
 mod picture;
+mod saved;
 mod soft;
 mod solver;
 mod step;
@@ -31,13 +32,14 @@ use crate::terrain::Probe;
 use def::{CHECK, Material};
 use flight::{Block, LANES, RESTING};
 use glam::{DVec2, Vec2};
-use serde::Serialize;
+use serde::Deserialize;
 use std::sync::Arc;
 
 /// The most particles that a world holds.
 pub const MAX_PARTICLES: usize = 1 << 24;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "saved::Saved")]
 pub(crate) struct Particles {
     handles: Handles<ParticleId>,
     blocks: Vec<Block>,
@@ -134,21 +136,6 @@ impl Particle<'_> {
         let (from, to) = (self.block.previous(self.lane).as_dvec2(), self.position().as_dvec2());
         let shape = bounce::disc(self.radius(), to);
         track(from, to, &bounce::probe(&shape, to, self.material.mask, up));
-    }
-}
-
-impl Serialize for Particles {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Motions<'a>(&'a Particles);
-        impl Serialize for Motions<'_> {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_seq(
-                    self.0.all().map(|p| (p.position(), p.velocity(), p.radius(), p.is_resting())),
-                )
-            }
-        }
-        (&self.handles, &self.materials, Motions(self), &self.links, &self.softs, &self.memory)
-            .serialize(serializer)
     }
 }
 

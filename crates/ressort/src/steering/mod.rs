@@ -32,9 +32,9 @@ use crate::parallel::Workers;
 use crate::spatial::Wrap;
 use crate::terrain::{Edge, Terrain};
 use glam::{BVec2, Vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Agents {
     pub crowd: Crowd,
     pub flocks: Flocks,

@@ -10,15 +10,17 @@ use crate::draw::{Color, DrawLayer};
 use crate::error::{Check, Result};
 use crate::geometry::{Bounds, Convex, Corridor, Rect, Shape};
 use crate::handle::{Collider, Handles, Id, Maker, SolidId, ZoneId};
+use crate::saving;
 use crate::spatial::BoxTree;
 use glam::{DVec2, Vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A shape with more parts than this gets a tree of them.
 const LISTED_PARTS: usize = 4;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "I: Id + Deserialize<'de>"))]
 pub(crate) struct Fixtures<I> {
     handles: Handles<I>,
     shelf: Arc<Shelf>,
@@ -27,7 +29,7 @@ pub(crate) struct Fixtures<I> {
     moving_tree: BoxTree,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Shelf {
     entries: Vec<Entry>,
     #[serde(skip)]
@@ -49,25 +51,26 @@ impl Shelf {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Entry {
     form: Arc<Form>,
     place: Place,
 }
 
 /// An offset is from where the shape was given.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Place {
     Still { offset: DVec2 },
     Moving { mover: u32 },
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(try_from = "SavedForm")]
 struct Form {
     shape: Shape,
     traits: Traits,
     layers: u32,
-    #[serde(skip)]
+    #[serde(serialize_with = "crate::saving::unhashed")]
     color: Color,
     #[serde(skip)]
     bounds: Bounds,
@@ -77,7 +80,7 @@ struct Form {
     tree: BoxTree,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Mover {
     slot: u32,
     offset: DVec2,
@@ -85,6 +88,23 @@ struct Mover {
     shift: DVec2,
     motion: Arc<Motion>,
     progress: Progress,
+}
+
+#[derive(Deserialize)]
+struct SavedForm {
+    shape: Shape,
+    traits: Traits,
+    layers: u32,
+    color: Color,
+}
+
+impl TryFrom<SavedForm> for Form {
+    type Error = crate::Error;
+
+    fn try_from(SavedForm { shape, traits, layers, color }: SavedForm) -> Result<Self> {
+        traits.surface.validate(saving::CHECK)?;
+        Self::new(shape, traits, layers, color, saving::CHECK)
+    }
 }
 
 impl Form {
@@ -207,6 +227,28 @@ impl Fixtures<ZoneId> {
 }
 
 impl<I: Id> Fixtures<I> {
+    pub fn revive(&mut self) -> Result<()> {
+        let agree = |holds| saving::ensure("solids and zones", holds);
+        let (ids, shelf) = (self.handles.ids(), Arc::make_mut(&mut self.shelf));
+        agree(ids.len() == shelf.entries.len())?;
+        let mut movers = 0;
+        for (index, id) in ids.iter().enumerate() {
+            let Entry { ref form, place } = shelf.entries[index];
+            shelf.role_counts[form.traits.role as usize] += 1;
+            match place {
+                Place::Still { offset } => shelf.index(id.slot(), form.bounds.moved(offset)),
+                Place::Moving { mover } => {
+                    agree(self.movers.get(mover as usize).is_some_and(|it| it.slot == id.slot()))?;
+                    let Mover { offset, shift, ref motion, .. } = self.movers[mover as usize];
+                    motion.validate(saving::CHECK)?;
+                    self.moving_tree.insert(id.slot(), form.bounds.moved(offset).swept(-shift));
+                    movers += 1;
+                }
+            }
+        }
+        agree(movers == self.movers.len())
+    }
+
     fn insert(&mut self, form: Form, maker: Maker) -> I {
         let id = self.handles.insert(maker);
         let shelf = Arc::make_mut(&mut self.shelf);

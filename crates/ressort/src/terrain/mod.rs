@@ -35,7 +35,7 @@ use crate::geometry::{Bounds, Corridor};
 use crate::handle::{Collider, SolidId, ZoneId};
 use crate::setting::Setting;
 use room::Fence;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What a body reads of the rest of the world.
@@ -45,7 +45,7 @@ pub(crate) struct Stage<'a> {
     pub setting: &'a Setting,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Terrain {
     pub maps: TileMaps,
     pub solids: Fixtures<SolidId>,
@@ -66,6 +66,13 @@ impl Default for Terrain {
 }
 
 impl Terrain {
+    pub fn revive(&mut self) -> crate::Result<()> {
+        self.revision = 1;
+        self.maps.revive()?;
+        self.solids.revive()?;
+        self.zones.revive()
+    }
+
     pub fn mark_changed(&mut self, bounds: Bounds) {
         self.changed = self.changed.union(&bounds);
         self.revision += 1;

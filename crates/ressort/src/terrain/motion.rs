@@ -52,7 +52,7 @@ pub enum Repeat {
 }
 
 /// How far a solid is along its waypoints.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Progress {
     reached: u64,
     wait: f64,

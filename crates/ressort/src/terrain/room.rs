@@ -48,11 +48,25 @@ impl Room {
 }
 
 /// A room, with a wall outside each edge that blocks.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Room", into = "Room")]
 pub(super) struct Fence {
     pub room: Room,
-    #[serde(skip)]
     walls: Vec<Convex>,
+}
+
+impl From<Fence> for Room {
+    fn from(fence: Fence) -> Self {
+        fence.room
+    }
+}
+
+impl TryFrom<Room> for Fence {
+    type Error = crate::Error;
+
+    fn try_from(room: Room) -> Result<Self> {
+        room.validate().map(|()| Self::new(room))
+    }
 }
 
 impl Fence {

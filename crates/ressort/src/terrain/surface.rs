@@ -109,7 +109,7 @@ impl Surface {
 }
 
 /// All that a search needs to know of a piece, besides its shape and place.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Traits {
     pub role: Role,
     pub surface: Surface,

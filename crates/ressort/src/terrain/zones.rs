@@ -11,11 +11,11 @@ use crate::handle::{Body, Collider};
 use crate::report::Bend;
 use crate::scalar::Bounded;
 use glam::{DVec2, IVec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Stay {
     zone: Zone,
     tag: i64,
@@ -33,12 +33,8 @@ struct Span {
     to: f64,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Occupancy(#[serde(serialize_with = "as_lists")] BTreeMap<Body, Stays>);
-
-fn as_lists<S: serde::Serializer>(map: &BTreeMap<Body, Stays>, to: S) -> Result<S::Ok, S::Error> {
-    to.collect_map(map.iter().map(|(body, stays)| (body, stays.as_slice())))
-}
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Occupancy(BTreeMap<Body, Stays>);
 
 impl Stay {
     fn of(piece: &Piece) -> Option<Self> {

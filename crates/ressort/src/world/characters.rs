@@ -25,6 +25,12 @@ impl World {
         Ok(&self.state.characters.all()[self.character_index(id)?])
     }
 
+    /// A character's controller, with the values that were worked out for those left unset. Only
+    /// a jump's time and a top-down acceleration stay unset, since that is a choice of its own.
+    pub fn controller_in_effect(&self, id: CharacterId) -> Result<Option<crate::Controller>> {
+        Ok(self.character(id)?.controller_in_effect(&self.state.setting))
+    }
+
     /// Every character.
     pub fn characters(&self) -> impl ExactSizeIterator<Item = (CharacterId, &Character)> {
         self.state.characters.ids().iter().copied().zip(self.state.characters.all())

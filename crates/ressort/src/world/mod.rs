@@ -3,6 +3,7 @@
 mod agents;
 mod aim;
 mod bodies;
+mod bytes;
 mod characters;
 mod emitters;
 mod fields;
@@ -12,6 +13,7 @@ mod queries;
 mod snapshot;
 mod soft;
 mod step;
+mod stopwatch;
 mod terrain;
 
 pub use paths::Trail;
@@ -73,7 +75,7 @@ impl WorldDef {
 }
 
 /// Everything that the future of a world depends on.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct State {
     ticks: u64,
     setting: Setting,
@@ -98,6 +100,7 @@ pub struct World {
     /// Between steps, the events that the next one will return.
     reports: Reports,
     events: Vec<Event>,
+    stopwatch: stopwatch::Stopwatch,
 }
 
 impl State {
@@ -125,8 +128,8 @@ impl World {
     }
 
     fn of(state: State) -> Self {
-        let (clock, workers, reports, events) = Default::default();
-        Self { state, lineage: Lineage::new(), clock, workers, reports, events }
+        let (clock, workers, reports, events, stopwatch) = Default::default();
+        Self { state, lineage: Lineage::new(), clock, workers, reports, events, stopwatch }
     }
 
     /// Chooses the threads and the SIMD level. They change the speed, and nothing else.

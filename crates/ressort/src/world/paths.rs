@@ -27,7 +27,11 @@ impl World {
             ..State::empty(*setting)
         };
         let state = if fields.mutual.is_some() { self.state.clone() } else { state };
-        let mut scratch = World { lineage: self.lineage.clone(), ..World::of(state) };
+        let mut scratch = World {
+            lineage: self.lineage.clone(),
+            workers: self.workers.clone(),
+            ..World::of(state)
+        };
         let id = scratch.add_particle(particle)?;
         let flown = (0..ticks).map_while(|_| {
             scratch.step();
@@ -40,7 +44,7 @@ impl World {
 /// The last places of one body. It is no part of a world's state.
 #[derive(Clone, Debug)]
 pub struct Trail {
-    body: Body,
+    body: Option<Body>,
     length: usize,
     /// Each place, and whether the body jumped to it.
     places: VecDeque<(Vec2, bool)>,
@@ -49,13 +53,19 @@ pub struct Trail {
 impl Trail {
     /// An empty trail that keeps up to this many places.
     pub fn new(body: impl Into<Body>, length: usize) -> Self {
-        Self { body: body.into(), length, places: VecDeque::new() }
+        Self { body: Some(body.into()), ..Self::unattached(length) }
+    }
+
+    /// An empty trail of something that is no body. Feed it with [`extend`](Self::extend).
+    pub fn unattached(length: usize) -> Self {
+        Self { body: None, length, places: VecDeque::new() }
     }
 
     /// Notes where the body is. Call it after each step. A teleport or a wrap leaves a gap, and the
     /// trail of a removed body stays as it was.
     pub fn record(&mut self, world: &World) {
-        let ends = match self.body {
+        let Some(body) = self.body else { return };
+        let ends = match body {
             Body::Character(id) => world
                 .character(id)
                 .map(|it| (it.blended_position(0.0), it.position(), it.rect().size)),
@@ -63,8 +73,14 @@ impl Trail {
                 .particle(id)
                 .map(|it| (it.previous(), it.position(), Vec2::splat(it.radius()))),
         };
-        let Ok((from, to, size)) = ends else { return };
-        if self.places.back().is_none_or(|(last, _)| last.distance(from) > size.max_element()) {
+        if let Ok((from, to, size)) = ends {
+            self.extend(from, to, size.max_element());
+        }
+    }
+
+    /// Notes a move. One that starts further than `slack` from the last place leaves a gap.
+    pub fn extend(&mut self, from: Vec2, to: Vec2, slack: f32) {
+        if self.places.back().is_none_or(|(last, _)| last.distance(from) > slack) {
             self.places.push_back((from, true));
         }
         self.places.push_back((to, false));

@@ -1,5 +1,6 @@
 //! The step.
 
+use super::stopwatch::Phase;
 use super::{CHECK, State, World};
 use crate::error::Result;
 use crate::event::Event;
@@ -51,9 +52,16 @@ impl World {
         Ok(&self.events)
     }
 
-    fn ticks_due(&mut self, seconds: f64) -> Result<u32> {
+    /// The first half of [`advance`](Self::advance), for a loop that runs the ticks itself: how many
+    /// fall due in a frame of this length. Run each with [`step_due`](Self::step_due).
+    pub fn ticks_due(&mut self, seconds: f64) -> Result<u32> {
         CHECK.not_negative("seconds", seconds as f32)?;
         Ok(self.clock.ticks_due(seconds, self.state.setting.rate))
+    }
+
+    /// [`step`](Self::step), for a tick that [`ticks_due`](Self::ticks_due) counted: it keeps the blend.
+    pub fn step_due(&mut self) -> &[Event] {
+        self.run(1)
     }
 
     /// Where the present frame lies between the last two ticks, from 0 to 1. It is 1 after `step`.
@@ -67,6 +75,11 @@ impl World {
         &self.events
     }
 
+    /// The events of changes made since the last step, which the next one will give first.
+    pub fn waiting_events(&self) -> &[Event] {
+        &self.reports.all.events
+    }
+
     fn run(&mut self, ticks: u32) -> &[Event] {
         self.events.clear();
         self.events.append(&mut self.reports.all.events);
@@ -77,19 +90,28 @@ impl World {
     }
 
     fn tick(&mut self) {
+        self.stopwatch.start();
         self.watch_zones();
         self.steer();
+        self.stopwatch.lap(Phase::Agents);
         self.pull_characters();
         self.move_solids_and_characters();
+        self.stopwatch.lap(Phase::Characters);
         self.pull_particles();
+        self.stopwatch.lap(Phase::Fields);
         self.move_particles();
+        self.stopwatch.lap(Phase::Particles);
         self.settle_fields();
+        self.stopwatch.lap(Phase::Fields);
         self.settle_agents();
+        self.stopwatch.lap(Phase::Agents);
         self.emit();
+        self.stopwatch.lap(Phase::Emitters);
         self.sweep_zones();
         self.state.terrain.changed = Bounds::EMPTY;
         self.state.ticks += 1;
         self.reports.drain_by_body(&mut self.events);
+        self.stopwatch.lap(Phase::Zones);
     }
 
     fn move_solids_and_characters(&mut self) {

@@ -31,6 +31,10 @@ pub type Properties = BTreeMap<String, serde_json::Value>;
 pub struct Level {
     /// The file that it came from.
     pub path: PathBuf,
+    /// Every file that was read for it, its own first.
+    pub files: Vec<PathBuf>,
+    /// The options that it was loaded with.
+    pub options: super::LevelOptions,
     /// The kind of that file.
     pub format: Format,
     /// The box round all its rooms.
@@ -231,6 +235,8 @@ impl Level {
     pub(super) fn new(format: Format, tile_size: Vec2) -> Self {
         Self {
             path: PathBuf::new(),
+            files: Vec::new(),
+            options: Default::default(),
             format,
             bounds: Rect::default(),
             tile_size,

@@ -174,33 +174,47 @@ impl Platformer {
         check.within("dash_time", self.dash_time, 0.0, 5.0)
     }
 
-    pub(in crate::character) fn tune(
-        &self,
-        def: &CharacterDef,
-        size: Vec2,
-        setting: &Setting,
-    ) -> Tuning {
-        let dt = setting.dt as f32;
-        let pull = (setting.gravity.length() as f32 * def.gravity_scale).abs();
-        let mut usual_height = 3.5 * size.y;
-        if pull > 0.0 && self.jump_time.is_none() {
-            usual_height = usual_height
-                .at_most(0.5 * pull * LONGEST_USUAL_JUMP_TIME * LONGEST_USUAL_JUMP_TIME);
-        }
-        let height = self.jump_height.unwrap_or(usual_height);
+    fn usual_height(&self, pull: f32, size: Vec2) -> f32 {
+        let unhurried = 0.5 * pull * LONGEST_USUAL_JUMP_TIME * LONGEST_USUAL_JUMP_TIME;
+        let height = 3.5 * size.y;
+        if pull > 0.0 && self.jump_time.is_none() { height.at_most(unhurried) } else { height }
+    }
+
+    /// The same, with all that was left out, but for the jump's time, worked out.
+    pub(in crate::character) fn filled(&self, def: &CharacterDef, setting: &Setting) -> Self {
+        let size = def.shape.bounds().size;
+        let usual_height = self.usual_height(pull_on(def, setting), size);
+        let mut it = self.clone();
+        let height = *it.jump_height.get_or_insert(usual_height);
+        let run_speed = *it.run_speed.get_or_insert(2.4 * usual_height);
+        let acceleration = *it.acceleration.get_or_insert(run_speed / 0.09);
+        it.air_acceleration.get_or_insert(0.65 * acceleration);
+        it.min_jump_height.get_or_insert(height / 4.0);
+        it.corner_correction.get_or_insert(size.x / 3.0);
+        it.wall_slide_speed.get_or_insert(0.4 * run_speed);
+        it.wall_jump_reach.get_or_insert(size.x / 4.0);
+        it.wall_jump_speed.get_or_insert(1.25 * run_speed);
+        it.dash_speed.get_or_insert(2.7 * run_speed);
+        it.climb_speed.get_or_insert(0.6 * run_speed);
+        it.swim_speed.get_or_insert(0.6 * run_speed);
+        it
+    }
+
+    pub(in crate::character) fn tune(&self, def: &CharacterDef, setting: &Setting) -> Tuning {
+        let (it, dt, pull) = (self.filled(def, setting), setting.dt as f32, pull_on(def, setting));
+        let value = Option::<f32>::unwrap_or_default;
+        let (height, acceleration) = (value(it.jump_height), value(it.acceleration));
+        let usual_height = self.usual_height(pull, def.shape.bounds().size);
         // One that cannot jump must still fall.
         let scale = if height > 0.0 { height } else { usual_height };
         let time = self.jump_time.or((pull == 0.0).then_some(USUAL_JUMP_TIME));
         let gravity = time.map_or(pull, |time| 2.0 * scale / (time * time));
         let weight = if def.gravity_scale == 0.0 { 0.0 } else { gravity };
         let speed_for = |height: f32| (2.0 * gravity * height).sqrt();
-        let run_speed = self.run_speed.unwrap_or(2.4 * usual_height);
-        let acceleration = self.acceleration.unwrap_or(run_speed / 0.09);
         let max_fall = def.max_fall_speed.unwrap_or(1.5 * speed_for(scale.at_least(usual_height)));
-        let wall_slide_speed = self.wall_slide_speed.unwrap_or(0.4 * run_speed);
         Tuning {
-            run_speed,
-            gain: [self.air_acceleration.unwrap_or(0.65 * acceleration) * dt, acceleration * dt],
+            run_speed: value(it.run_speed),
+            gain: [value(it.air_acceleration) * dt, acceleration * dt],
             gravity,
             rising_pull: weight * dt,
             falling_pull: weight * self.fall_gravity * dt,
@@ -208,23 +222,27 @@ impl Platformer {
             tilted_right: (setting.up.x != 0.0).then(|| setting.right.as_vec2()),
             up: setting.up.as_vec2(),
             jump_speed: speed_for(height),
-            released_speed: speed_for(self.min_jump_height.unwrap_or(height / 4.0)),
+            released_speed: speed_for(value(it.min_jump_height)),
             max_fall,
             coyote: setting.ticks(self.coyote_time),
             buffer: setting.ticks(self.jump_buffer),
-            corner: self.corner_correction.unwrap_or(size.x / 3.0).into(),
+            corner: value(it.corner_correction).into(),
             air_jumps: self.air_jumps,
-            wall_slide_speed: self.wall_slide.then(|| wall_slide_speed.at_most(max_fall)),
-            wall_reach: self.wall_jump.then(|| self.wall_jump_reach.unwrap_or(size.x / 4.0).into()),
-            wall_jump_speed: self.wall_jump_speed.unwrap_or(1.25 * run_speed),
+            wall_slide_speed: self.wall_slide.then(|| value(it.wall_slide_speed).at_most(max_fall)),
+            wall_reach: self.wall_jump.then(|| value(it.wall_jump_reach).into()),
+            wall_jump_speed: value(it.wall_jump_speed),
             wall_lock: setting.ticks(WALL_JUMP_LOCK),
             dashes: self.dashes,
-            dash_speed: self.dash_speed.unwrap_or(2.7 * run_speed),
+            dash_speed: value(it.dash_speed),
             dash_ticks: setting.ticks(self.dash_time).max(1),
-            climb_speed: self.climb_speed.unwrap_or(0.6 * run_speed),
-            swim_speed: self.swim_speed.unwrap_or(0.6 * run_speed),
+            climb_speed: value(it.climb_speed),
+            swim_speed: value(it.swim_speed),
             // A stroke must outdo the weight, or a heavy character could not swim up.
             swim_gain: (0.5 * acceleration).at_least(gravity) * dt,
         }
     }
+}
+
+fn pull_on(def: &CharacterDef, setting: &Setting) -> f32 {
+    (setting.gravity.length() as f32 * def.gravity_scale).abs()
 }

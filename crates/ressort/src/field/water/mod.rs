@@ -109,7 +109,7 @@ impl WaterDef {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Waters {
     all: Arc<BTreeMap<Zone, Water>>,
     /// Some of it exists. Every level has a value for water, and a dry one must not pay for that.

@@ -12,7 +12,7 @@ pub(crate) const CHECK: Check = Check("link");
 const MOST: f32 = 1e18;
 
 /// What an end of a link is tied to. Handles and points convert to it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Anchor {
     /// A particle's centre.

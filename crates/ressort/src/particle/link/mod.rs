@@ -13,8 +13,9 @@ pub(super) use plan::{Plan, WIDTH};
 use super::Particles;
 use crate::error::Result;
 use crate::handle::{Handles, Id, LinkId, Maker, ParticleId, SoftId};
+use crate::saving::{ensure, is_hash};
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ pub(super) const NONE: u32 = u32::MAX;
 pub const MAX_LINKS: usize = 1 << 26;
 
 /// What many links have in common.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub(super) struct Style {
     /// With no length.
     pub def: LinkDef,
@@ -35,7 +36,8 @@ pub(super) struct Style {
 
 impl Serialize for Style {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (LinkDef { color: None, ..self.def }, self.anchor, self.body).serialize(serializer)
+        let color = self.def.color.filter(|_| !is_hash(&serializer));
+        (LinkDef { color, ..self.def }, self.anchor, self.body).serialize(serializer)
     }
 }
 
@@ -53,7 +55,7 @@ impl Style {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
     /// Particle slots. The second is `NONE` if the style has an anchor.
     pub ends: [u32; 2],
@@ -76,7 +78,7 @@ impl Entry {
 }
 
 /// What a particle is part of.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Tie {
     first: u32,
     pub degree: u32,
@@ -89,7 +91,7 @@ impl Tie {
     const LOOSE: Self = Self { first: NONE, degree: 0, body: NONE, rank: 0 };
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Graph {
     pub entries: Vec<Entry>,
     /// By particle slot, as far as any is tied.
@@ -100,7 +102,7 @@ pub(super) struct Graph {
     pub plan: Plan,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Links {
     pub handles: Handles<LinkId>,
     pub graph: Arc<Graph>,
@@ -129,6 +131,16 @@ impl Graph {
 }
 
 impl Links {
+    pub fn revive(&mut self) -> Result<()> {
+        ensure("links", self.handles.ids().len() == self.all().len())?;
+        let mut last: Option<Arc<Style>> = None;
+        for entry in &mut Arc::make_mut(&mut self.graph).entries {
+            let shared = last.take().filter(|style| *style == entry.style);
+            entry.style = last.insert(shared.unwrap_or_else(|| entry.style.clone())).clone();
+        }
+        Ok(())
+    }
+
     #[inline]
     pub fn all(&self) -> &[Entry] {
         &self.graph.entries

@@ -8,7 +8,7 @@
 use super::{Anchor, Graph, LinkKind, Links, NONE, Style};
 use crate::handle::{Handles, LinkId};
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ const STRAIGHT: f32 = 0.75;
 /// No strand passes through a particle with more links, so that a hub costs no search.
 const MOST_CHOICES: u32 = 16;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
     /// For each lane: twice a link's index, plus 1 if the strand meets its second end first.
     pub rows: Vec<[u32; WIDTH]>,

@@ -17,7 +17,7 @@ use crate::handle::{Handles, Id, LinkId, Maker, ParticleId, SoftId};
 use crate::setting::Setting;
 use build::End;
 use glam::{DVec2, Vec2};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 const CHECK: Check = Check(SoftId::NAME);
@@ -26,7 +26,7 @@ const TENSED: f32 = 5.0;
 const LIMP: f32 = 0.02;
 
 /// Which builder made a soft body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum SoftKind {
@@ -45,7 +45,7 @@ impl SoftKind {
 }
 
 /// What does not change in a body.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Form {
     pub kind: SoftKind,
     /// Some may have been removed, once the body is torn.
@@ -59,7 +59,7 @@ pub(super) struct Form {
     /// The corners of a lattice's squares.
     pub cells: Vec<[u32; 4]>,
     pub settling: f32,
-    #[serde(skip)]
+    #[serde(serialize_with = "crate::saving::unhashed")]
     pub color: Option<Color>,
 }
 
@@ -79,7 +79,7 @@ impl Form {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Soft {
     pub form: Arc<Form>,
     stiffness: Option<f32>,
@@ -88,7 +88,7 @@ pub(super) struct Soft {
     pub driver: Option<Driver>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Driver {
     pub controller: BlobController,
     pub input: BlobInput,
@@ -122,7 +122,7 @@ impl Soft {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Softs {
     pub handles: Handles<SoftId>,
     pub all: Vec<Soft>,

@@ -5,11 +5,11 @@ use crate::geometry::Bounds;
 use crate::handle::CharacterId;
 use crate::particle::link::NONE;
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::hint::select_unpredictable;
 
 /// What a particle touches: a kind in the top bits, and a slot or a digest below.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Key(u32);
 
 impl Key {
@@ -26,7 +26,7 @@ impl Key {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Force {
     owner: u32,
     key: Key,
@@ -35,7 +35,7 @@ struct Force {
     next: u32,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Trace {
     /// The part of its position that `f32` could not hold.
     pub residue: Vec2,
@@ -48,7 +48,7 @@ impl Trace {
     const NEW: Self = Self { residue: Vec2::ZERO, calm: 0.0, last_force: NONE };
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Memory {
     /// By particle slot, as far as any has been in the solver.
     traces: Vec<Trace>,

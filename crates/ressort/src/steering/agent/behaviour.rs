@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// What a behaviour is aimed at. One that is aimed at a body that has been removed does nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
     /// A place.
     Point(Vec2),
@@ -96,7 +96,7 @@ pub enum Behaviour<T = Target> {
 }
 
 /// A behaviour, and how much it counts.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Weighted {
     /// The behaviour.
     pub behaviour: Behaviour,

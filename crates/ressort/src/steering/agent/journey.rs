@@ -9,7 +9,7 @@ use crate::steering::navigation::{Atlas, Goal, SHORT_OF_GOAL, Way};
 use crate::steering::walls::Walls;
 use crate::terrain::Terrain;
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ const LOOK_EVERY: f32 = 0.25;
 const PACKING: f32 = 1.35;
 
 /// How an agent is getting on. Each change but to `Idle` or `Going` is also an event.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Progress {
@@ -37,7 +37,7 @@ pub enum Progress {
 }
 
 /// How many agents have arrived at each point that is a goal.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Gatherings(BTreeMap<[u32; 2], u32>);
 
 impl Gatherings {
@@ -61,7 +61,7 @@ impl Gatherings {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Journey {
     pub progress: Progress,
     aim: Vec2,

@@ -19,13 +19,13 @@ use crate::handle::{Body, GroupId, Handles, Id, Maker};
 use crate::terrain::Terrain;
 use glam::Vec2;
 use journey::{Gatherings, Journey};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use wish::Habits;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// What an agent has been told. It seldom changes.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Mind {
     body: Body,
     radius: f32,
@@ -84,7 +84,7 @@ impl Mind {
 }
 
 /// What an agent keeps from tick to tick.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Memory {
     journey: Journey,
     habits: Habits,
@@ -162,7 +162,7 @@ impl<'a> Agent<'a> {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Groups {
     handles: Handles<GroupId>,
     defs: Arc<Vec<GroupDef>>,
@@ -211,7 +211,7 @@ impl Roll {
 }
 
 /// Every agent and group of a world. The bodies that its methods are given must exist.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Crowd {
     minds: Arc<Vec<Mind>>,
     memories: Vec<Memory>,
@@ -228,6 +228,19 @@ pub(crate) struct Crowd {
 }
 
 impl Crowd {
+    pub fn revive(&mut self, exists: impl Fn(Body) -> bool) -> Result<()> {
+        let groups = self.groups.handles.ids().len() == self.groups.defs.len();
+        let embodied = self.minds.iter().all(|mind| exists(mind.body));
+        crate::saving::ensure(
+            "agents",
+            groups && embodied && self.minds.len() == self.memories.len(),
+        )?;
+        for (index, mind) in self.minds.iter().enumerate() {
+            self.roll.set(mind.body, Some(index));
+        }
+        Ok(())
+    }
+
     /// Makes a body an agent, or changes the agent that it is. The definition must be valid.
     pub fn appoint(&mut self, body: Body, def: AgentDef) {
         let (habits, mind) = (Habits::new(def.position), Mind::new(body, def));

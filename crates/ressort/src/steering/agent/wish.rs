@@ -6,7 +6,7 @@ use crate::scalar::Bounded;
 use crate::steering::walls::Walls;
 use crate::steering::{Bodies, Pose, Scenery, any_direction};
 use glam::Vec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The share of its acceleration that an agent plans to brake with.
@@ -24,7 +24,7 @@ const RETURNING: f32 = 1e13;
 const AT_REST: f32 = 1e14;
 
 /// What the behaviours remember.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Habits {
     /// Drawn from where the agent started, so that it does not depend on the order of the agents.
     pub seed: u32,

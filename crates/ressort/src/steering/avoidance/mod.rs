@@ -24,7 +24,7 @@ use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
 use glam::Vec2;
 use jostle::Jostle;
 use limits::Limits;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 /// Agents to a job.
@@ -44,7 +44,7 @@ const JOSTLING: f32 = 0.5;
 const WARY: f32 = 0.08;
 
 /// What an agent shows to the others: where it is trying to go, and by what right.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Sign {
     intent: Vec2,
     rank: f32,

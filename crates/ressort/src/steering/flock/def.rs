@@ -103,7 +103,7 @@ impl FlockDef {
 }
 
 /// What a flock can react to.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Subject {
     /// The boids of another flock.
@@ -145,7 +145,7 @@ impl From<Vec2> for Subject {
 }
 
 /// How a flock's boids react to something that is not of their flock.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reaction {
     /// What they react to.
     pub subject: Subject,

@@ -10,12 +10,12 @@ pub use def::{FlockDef, Reaction, Subject};
 
 use super::{Bodies, Pose, Scenery, Scratch};
 use crate::error::Result;
-use crate::handle::{FlockId, Handles, Maker, ParticleId};
+use crate::handle::{Body, FlockId, Handles, Maker, ParticleId};
 use crate::spatial::{NeighbourGrid, Placed};
 use fearless_simd::dispatch;
 use glam::Vec2;
 use rules::{Rules, Stimulus};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ impl Placed for Pose {
 }
 
 /// A flock in a world.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Flock {
     def: FlockDef,
     reactions: Vec<Reaction>,
@@ -54,7 +54,7 @@ impl Flock {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Flocks {
     handles: Handles<FlockId>,
     all: Vec<Flock>,
@@ -68,6 +68,12 @@ pub(crate) struct Flocks {
 }
 
 impl Flocks {
+    pub fn revive(&self, exists: impl Fn(Body) -> bool) -> Result<()> {
+        let mut members = self.all.iter().flat_map(Flock::members);
+        let embodied = self.thinned || members.all(|&id| exists(id.into()));
+        crate::saving::ensure("flocks", embodied && self.handles.ids().len() == self.all.len())?;
+        self.all.iter().try_for_each(|flock| flock.def.validate())
+    }
     pub fn add(&mut self, def: FlockDef, members: Vec<ParticleId>, maker: Maker) -> FlockId {
         self.all.push(Flock { def, reactions: Vec::new(), members: members.into() });
         self.handles.insert(maker)

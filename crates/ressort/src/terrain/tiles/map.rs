@@ -9,7 +9,6 @@ use crate::handle::{Collider, TileMapId};
 use crate::scalar::floor;
 use crate::terrain::{Piece, Role, Roles, Surface, Traits};
 use glam::{DVec2, IVec2, UVec2, Vec2};
-use serde::Serialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -20,7 +19,8 @@ const STRIP: i32 = 4;
 const WIDEST_GLANCE: i32 = 24;
 
 /// A tile map in a world.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(try_from = "super::saved::Saved")]
 pub struct TileMap {
     pub(super) id: TileMapId,
     pub(super) size: IVec2,
@@ -29,24 +29,19 @@ pub struct TileMap {
     pub(super) layers: u32,
     /// The sum of a hash of every cell. It stands for them in the state hash, so that hashing does
     /// not cost the size of the map.
-    digest: u64,
+    pub(super) digest: u64,
     palette: Arc<Palette>,
-    #[serde(skip)]
     pub(super) per_unit: DVec2,
-    #[serde(skip)]
     pub(super) cells: Cells,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 struct Palette {
     /// The kinds that were given; other values have the usual ones.
     given: BTreeMap<i32, TileKind>,
-    #[serde(skip)]
     tiles: Vec<Tile>,
-    #[serde(skip)]
     indices: BTreeMap<i32, u16>,
-    #[serde(skip)]
-    has_zones: bool,
+    zone_kinds: u32,
 }
 
 /// A kind, made ready for cells of one size.
@@ -126,6 +121,15 @@ impl TileMap {
         Ok(map)
     }
 
+    pub(super) fn def_without_cells(&self) -> TileMapDef {
+        TileMapDef {
+            origin: self.origin.as_vec2(),
+            kinds: self.palette.given.clone(),
+            layers: self.layers,
+            ..TileMapDef::empty(self.size(), self.tile_size())
+        }
+    }
+
     fn fill(&mut self, values: &[i32]) -> Result<()> {
         let width = self.size.x as usize;
         if values.len() as u64 != width as u64 * self.size.y as u64 {
@@ -188,8 +192,9 @@ impl TileMap {
         let in_use = self.palette.indices.contains_key(&value);
         let ((index, old_plane), plane) = (self.content_of(value)?, tile.plane);
         let palette = Arc::make_mut(&mut self.palette);
-        palette.has_zones |= kind.role == Role::Zone;
-        palette.tiles[usize::from(index)] = tile;
+        palette.zone_kinds += u32::from(kind.role == Role::Zone);
+        let old = std::mem::replace(&mut palette.tiles[usize::from(index)], tile);
+        palette.zone_kinds -= u32::from(old.traits.role == Role::Zone);
         palette.given.insert(value, kind);
         if in_use && plane != old_plane {
             let mut found = Vec::new();
@@ -242,7 +247,7 @@ impl TileMap {
         self.each_in(&area.into(), |cell| visit(cell, self.get(cell)));
     }
 
-    fn each_in(&self, area: &Bounds, visit: impl FnMut(IVec2)) {
+    pub(super) fn each_in(&self, area: &Bounds, visit: impl FnMut(IVec2)) {
         if let Some((lo, hi)) = self.range(area) {
             self.cells.each(lo, hi, |window| window.iter().fold(0, |all, word| all | word), visit);
         }
@@ -254,7 +259,7 @@ impl TileMap {
     }
 
     pub(crate) fn has_zones(&self) -> bool {
-        self.palette.has_zones
+        self.palette.zone_kinds > 0
     }
 
     #[inline]

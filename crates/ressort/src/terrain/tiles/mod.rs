@@ -6,6 +6,7 @@ mod leeway;
 mod map;
 mod neighbourhood;
 mod ray;
+mod saved;
 mod slide;
 
 pub use def::{TileKind, TileMapDef, TileValues};
@@ -17,16 +18,19 @@ pub(crate) use slide::BlockSlide;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::handle::{Handles, Maker, TileMapId};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TileMaps {
     handles: Handles<TileMapId>,
     maps: Vec<Arc<TileMap>>,
 }
 
 impl TileMaps {
+    pub fn revive(&self) -> Result<()> {
+        crate::saving::ensure("tile maps", self.maps.iter().map(|map| &map.id).eq(self.ids()))
+    }
     pub fn add(&mut self, def: TileMapDef, maker: Maker) -> Result<TileMapId> {
         let mut handles = self.handles.clone();
         let id = handles.insert(maker);

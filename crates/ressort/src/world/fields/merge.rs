@@ -21,7 +21,7 @@ impl World {
             }
         };
         let mut pairs = std::mem::take(&mut fields.scratch.pairs);
-        fields.scratch.meetings.find(particles.ids().len(), course, &mut pairs);
+        fields.scratch.meetings.find(particles.ids().len(), course, &self.workers, &mut pairs);
         // The points of a rope or a blob always touch.
         pairs.retain(|pair| !pair.iter().any(|&it| particles.is_linked(it as usize)));
         // Removal changes indices.
