@@ -10,10 +10,10 @@ use serde::{Serialize, Serializer};
 
 pub(crate) const CHECK: Check = Check("snapshot");
 
-/// Whether the state is being hashed, and not saved. Only snapshots name their fields.
-#[inline]
-pub(crate) fn is_hash(serializer: &impl Serializer) -> bool {
-    !serializer.is_human_readable()
+/// Whether the state is being hashed, which alone goes through `postcard`, and not saved.
+#[inline(always)]
+pub(crate) fn is_hash<S: Serializer>(_: &S) -> bool {
+    std::any::type_name::<S::Error>() == std::any::type_name::<postcard::Error>()
 }
 
 /// For `serialize_with`, on a field that is saved but changes no later tick.

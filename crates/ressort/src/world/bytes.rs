@@ -4,8 +4,8 @@
 //! |---|---|
 //! | 8 | `ressort` and a zero |
 //! | 4 | the format, little-endian |
-//! | any | the world, as MessagePack |
-//! | any | the caller's own data, as MessagePack |
+//! | any | the world, as CBOR |
+//! | any | the caller's own data, as CBOR |
 //! | 8 | the XXH3-64 of all the above, little-endian |
 //!
 //! Fields are stored under their names, so that a store can gain one, with a default, and older
@@ -16,14 +16,13 @@ use crate::error::Result;
 use crate::event::Event;
 use crate::handle::Lineage;
 use crate::saving::CHECK;
+use minicbor_serde::{Deserializer, Serializer};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAGIC: &[u8; 8] = b"ressort\0";
 const FORMAT: u32 = 1;
-/// Deeper than any data, and far short of the end of a thread's stack.
-const MAX_DEPTH: usize = 128;
 
 #[derive(Serialize, Deserialize)]
 struct Saved<S, E> {
@@ -40,7 +39,7 @@ impl Snapshot {
     /// [`to_bytes`](Self::to_bytes), with data of your own, which may hold handles.
     pub fn to_bytes_with(&self, own: &impl Serialize) -> Result<Vec<u8>> {
         let mut bytes = self.unsealed();
-        write(own, &mut bytes).map_err(|cause| CHECK.error("data", cause))?;
+        write(own, &mut bytes)?;
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         Ok(bytes)
     }
@@ -56,7 +55,7 @@ impl Snapshot {
 
     /// Reads what [`to_bytes_with`](Self::to_bytes_with) wrote.
     pub fn from_bytes_with<T: DeserializeOwned>(bytes: &[u8]) -> Result<(Self, T)> {
-        let mut body = unseal(bytes)?;
+        let mut body = Deserializer::new(unseal(bytes)?);
         Ok((Self::read(&mut body)?, read(&mut body)?))
     }
 
@@ -67,22 +66,19 @@ impl Snapshot {
         bytes
     }
 
-    fn read(body: &mut &[u8]) -> Result<Self> {
+    fn read(body: &mut Deserializer) -> Result<Self> {
         let Saved::<State, Vec<Event>> { mut state, waiting_events } = read(body)?;
         state.revive()?;
         Ok(Self { state, lineage: Lineage::unknown(), waiting_events })
     }
 }
 
-fn write(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<(), rmp_serde::encode::Error> {
-    value.serialize(&mut rmp_serde::Serializer::new(bytes).with_struct_map().with_human_readable())
+fn write(value: &impl Serialize, bytes: &mut Vec<u8>) -> Result<()> {
+    value.serialize(&mut Serializer::new(bytes)).map_err(|cause| CHECK.error("data", cause))
 }
 
-fn read<T: DeserializeOwned>(body: &mut &[u8]) -> Result<T> {
-    let mut reader = rmp_serde::Deserializer::new(body).with_human_readable();
-    reader.set_max_depth(MAX_DEPTH);
-    T::deserialize(&mut reader)
-        .map_err(|cause| CHECK.error("bytes", format!("cannot be read: {cause}")))
+fn read<T: DeserializeOwned>(body: &mut Deserializer) -> Result<T> {
+    T::deserialize(body).map_err(|cause| CHECK.error("bytes", format!("cannot be read: {cause}")))
 }
 
 /// What lies between the format and the checksum.

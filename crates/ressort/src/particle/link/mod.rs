@@ -25,20 +25,18 @@ pub(super) const NONE: u32 = u32::MAX;
 pub const MAX_LINKS: usize = 1 << 26;
 
 /// What many links have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Style {
     /// With no length.
+    #[serde(serialize_with = "color_unhashed")]
     pub def: LinkDef,
     /// The second end, if that is not a particle.
     pub anchor: Option<Anchor>,
     pub body: Option<SoftId>,
 }
 
-impl Serialize for Style {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let color = self.def.color.filter(|_| !is_hash(&serializer));
-        (LinkDef { color, ..self.def }, self.anchor, self.body).serialize(serializer)
-    }
+fn color_unhashed<S: serde::Serializer>(def: &LinkDef, to: S) -> Result<S::Ok, S::Error> {
+    LinkDef { color: def.color.filter(|_| !is_hash(&to)), ..*def }.serialize(to)
 }
 
 impl Style {
