@@ -161,6 +161,10 @@ impl<Template> Default for Emitters<Template> {
 }
 
 impl<Template> Emitters<Template> {
+    pub fn ids(&self) -> &[EmitterId] {
+        self.handles.ids()
+    }
+
     pub fn revive(&self, dt: f64) -> Result<()> {
         let owe_little = self.all.iter().all(|emitter| (-1.0..=1.0).contains(&emitter.owed));
         crate::saving::ensure(

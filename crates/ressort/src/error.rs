@@ -5,6 +5,12 @@ use glam::Vec2;
 /// The largest coordinate, length or speed that the engine accepts.
 pub const MAX_MAGNITUDE: f32 = 1e9;
 
+/// Whether a body that is here, and moves like this, can be simulated.
+#[inline]
+pub(crate) fn in_range(position: Vec2, velocity: Vec2) -> bool {
+    position.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all() & velocity.is_finite()
+}
+
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]

@@ -181,6 +181,12 @@ pub enum Event {
         /// The agent.
         body: Body,
     },
+    /// A body went past [`MAX_MAGNITUDE`](crate::MAX_MAGNITUDE), or ceased to be finite. Its links
+    /// are cut, and it is held still where it last was until it is teleported.
+    SetAside {
+        /// The body.
+        body: Body,
+    },
     /// A body began to overlap a zone.
     Entered {
         /// The body.
@@ -221,6 +227,7 @@ impl Event {
             | Self::Arrived { body }
             | Self::Stuck { body }
             | Self::Unreachable { body }
+            | Self::SetAside { body }
             | Self::Entered { body, .. }
             | Self::Exited { body, .. } => body,
         }

@@ -20,6 +20,8 @@ pub(crate) struct Bend {
 pub(crate) struct Report {
     pub events: Vec<Event>,
     pub bends: Vec<Bend>,
+    /// The bodies that have gone out of range.
+    pub strays: Vec<Body>,
     /// Bends matter only to zones, and are not kept in a world that has none.
     pub keeps_bends: bool,
 }
@@ -60,6 +62,7 @@ impl Reports {
         for report in &mut self.of_jobs {
             self.all.events.append(&mut report.events);
             self.all.bends.append(&mut report.bends);
+            self.all.strays.append(&mut report.strays);
         }
     }
 

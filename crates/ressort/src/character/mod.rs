@@ -241,6 +241,13 @@ impl Characters {
         self.find_floor(index, stage);
     }
 
+    /// [`place`](Self::place), with all motion gone.
+    pub fn halt(&mut self, index: usize, position: DVec2, stage: Stage) {
+        let state = &mut self.bodies[index].state;
+        *state = State { pad: state.pad, ..State::default() };
+        self.place(index, position, stage);
+    }
+
     /// Lets those added since the last tick find their floors, before any of those moves away.
     #[inline]
     pub fn seat_newcomers(&mut self, stage: Stage) {

@@ -5,7 +5,7 @@
 
 use super::glance::Glance;
 use super::motion::Progress;
-use super::{Motion, Piece, Role, Roles, SolidDef, Traits, ZoneDef};
+use super::{Motion, Piece, Role, Roles, SolidDef, Surface, Traits, ZoneDef};
 use crate::draw::{Color, DrawLayer};
 use crate::error::{Check, Result};
 use crate::geometry::{Bounds, Convex, Corridor, Rect, Shape};
@@ -64,7 +64,7 @@ enum Place {
     Moving { mover: u32 },
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "SavedForm")]
 struct Form {
     shape: Shape,
@@ -160,6 +160,11 @@ impl<'a> Fixture<'a> {
         self.mover.map_or(&Motion::Still, |mover| &mover.motion)
     }
 
+    /// A solid's friction, bounce and conveyor speed.
+    pub fn surface(&self) -> Surface {
+        self.form.traits.surface
+    }
+
     /// A zone's tag.
     pub fn tag(&self) -> i64 {
         self.form.traits.tag
@@ -213,6 +218,14 @@ impl Fixtures<SolidId> {
         let form = Form::new(def.shape, traits, def.layers, def.color.unwrap_or(usual), check)?;
         let id = self.insert(form, maker);
         self.set_motion(id, def.motion).map(|()| id)
+    }
+
+    pub fn set_surface(&mut self, id: SolidId, surface: Surface) -> Result<()> {
+        let index = self.handles.index(id)?;
+        surface.validate(Check(SolidId::NAME))?;
+        let entry = &mut Arc::make_mut(&mut self.shelf).entries[index];
+        Arc::make_mut(&mut entry.form).traits.surface = surface;
+        Ok(())
     }
 }
 

@@ -44,6 +44,7 @@ impl World {
                 (self.state.characters.ids().len() + index, from)
             }
         };
+        self.state.strays.remove(&body);
         self.reports.all.bend(body, position.as_dvec2(), true);
         self.sweep_zones_now(number, from);
         Ok(())
@@ -68,6 +69,7 @@ impl World {
         self.dismiss(body);
         self.leave_fields(body);
         self.unlink(body);
+        self.state.strays.remove(&body);
         self.state.occupancy.forget(body, &mut self.reports.all.events);
         match body {
             Body::Character(id) => self.state.characters.remove(id),

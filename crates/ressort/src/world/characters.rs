@@ -39,7 +39,9 @@ impl World {
     /// Changes a character's size, controller or anything else. Start from [`Character::def`].
     pub fn redefine_character(&mut self, id: CharacterId, def: CharacterDef) -> Result<()> {
         let State { terrain, setting, characters, .. } = &mut self.state;
-        characters.redefine(self.lineage.check(id)?, def, Stage { terrain, setting })
+        characters.redefine(self.lineage.check(id)?, def, Stage { terrain, setting })?;
+        self.state.strays.remove(&id.into());
+        Ok(())
     }
 
     /// Sets the controls that a character's player holds. They stay held until they are set again.

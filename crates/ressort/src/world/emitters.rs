@@ -23,6 +23,12 @@ impl World {
         Ok(self.state.emitters.get(self.lineage.check(id)?)?.def())
     }
 
+    /// Every emitter.
+    pub fn emitters(&self) -> impl ExactSizeIterator<Item = (EmitterId, EmitterDef)> {
+        let emitters = &self.state.emitters;
+        emitters.ids().iter().copied().zip(emitters.all.iter().map(|emitter| emitter.def()))
+    }
+
     /// Changes an emitter. A new position is a jump, which leaves no particles on the way.
     pub fn redefine_emitter(&mut self, id: EmitterId, def: EmitterDef) -> Result<()> {
         self.state.emitters.get_mut(self.lineage.check(id)?)?.redefine(def, self.state.setting.dt)

@@ -14,6 +14,7 @@ mod snapshot;
 mod soft;
 mod step;
 mod stopwatch;
+mod strays;
 mod terrain;
 
 pub use paths::Trail;
@@ -86,6 +87,7 @@ struct State {
     fields: Fields,
     agents: Agents,
     occupancy: Occupancy,
+    strays: strays::Strays,
 }
 
 /// Terrain, and the bodies that move in it.
@@ -105,7 +107,7 @@ pub struct World {
 
 impl State {
     fn empty(setting: Setting) -> Self {
-        let (terrain, characters, particles, emitters, fields, agents, occupancy) =
+        let (terrain, characters, particles, emitters, fields, agents, occupancy, strays) =
             Default::default();
         Self {
             ticks: 0,
@@ -117,6 +119,7 @@ impl State {
             fields,
             agents,
             occupancy,
+            strays,
         }
     }
 }

@@ -58,6 +58,7 @@ impl World {
             fields,
             agents,
             occupancy,
+            strays,
         } = &self.state;
         let hasher = &mut Hasher::default();
         [
@@ -72,7 +73,7 @@ impl World {
             ("agents", hasher.of(&agents.crowd)),
             ("flocks", hasher.of(&agents.flocks)),
             ("occupancy", hasher.of(occupancy)),
-            ("events", hasher.of(&self.reports.all.events)),
+            ("events", hasher.of(&(&self.reports.all.events, strays))),
         ]
     }
 }

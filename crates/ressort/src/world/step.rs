@@ -96,6 +96,8 @@ impl World {
         self.stopwatch.lap(Phase::Agents);
         self.pull_characters();
         self.move_solids_and_characters();
+        self.find_stray_characters();
+        self.hold_strays();
         self.stopwatch.lap(Phase::Characters);
         self.pull_particles();
         self.stopwatch.lap(Phase::Fields);
@@ -105,6 +107,7 @@ impl World {
         self.stopwatch.lap(Phase::Fields);
         self.settle_agents();
         self.stopwatch.lap(Phase::Agents);
+        self.hold_strays();
         self.emit();
         self.stopwatch.lap(Phase::Emitters);
         self.sweep_zones();

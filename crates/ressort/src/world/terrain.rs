@@ -70,6 +70,13 @@ impl World {
         self.state.terrain.solids.set_motion(self.lineage.check(id)?, motion)
     }
 
+    /// Changes a solid's friction, bounce and conveyor speed.
+    pub fn set_surface(&mut self, id: SolidId, surface: crate::Surface) -> Result<()> {
+        self.state.terrain.solids.set_surface(self.lineage.check(id)?, surface)?;
+        self.edited(self.solid(id)?.bounds());
+        Ok(())
+    }
+
     /// Puts the centre of a solid's bounds here at once. It carries and pushes nothing on the way.
     pub fn teleport_solid(&mut self, id: SolidId, position: impl Into<Vec2>) -> Result<()> {
         let before = self.solid(id)?.bounds();

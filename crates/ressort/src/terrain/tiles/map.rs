@@ -86,6 +86,10 @@ impl Tile {
     }
 }
 
+fn usual_kind(value: i32) -> TileKind {
+    if value > 0 { Role::Solid } else { Role::Empty }.into()
+}
+
 fn cell_hash(cell: IVec2, value: i32) -> u64 {
     let place = (cell.y as u64) << 32 | cell.x as u64;
     let hash = xxhash_rust::xxh3::xxh3_64_with_seed(&place.to_le_bytes(), value as u64);
@@ -158,8 +162,7 @@ impl TileMap {
         }
         let index = u16::try_from(self.palette.tiles.len())
             .map_err(|_| CHECK.error("cells", "may hold at most 65,535 different values"))?;
-        let role = if value > 0 { Role::Solid } else { Role::Empty };
-        let tile = Tile::new(value, &role.into(), self.tile_size())?;
+        let tile = Tile::new(value, &usual_kind(value), self.tile_size())?;
         let (palette, plane) = (Arc::make_mut(&mut self.palette), tile.plane);
         palette.tiles.push(tile);
         palette.indices.insert(value, index);
@@ -214,6 +217,11 @@ impl TileMap {
     /// What the tile in a cell is for.
     pub fn role(&self, cell: impl Into<IVec2>) -> Role {
         self.tile(cell.into()).traits.role
+    }
+
+    /// What the cells of a value are.
+    pub fn kind(&self, value: i32) -> TileKind {
+        self.palette.given.get(&value).cloned().unwrap_or_else(|| usual_kind(value))
     }
 
     /// Columns and rows.
