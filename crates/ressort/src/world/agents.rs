@@ -74,6 +74,11 @@ impl World {
         Ok(AgentDef { mass, solid, color, ..def })
     }
 
+    /// How far from its centre an agent heeds the centre of another of its size.
+    pub fn agent_sight(&self, body: impl Into<Body>) -> Result<f32> {
+        Ok(self.agent(body)?.reach(self.state.setting.dt as f32))
+    }
+
     /// Every agent. Boids are not among them.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = (Body, Agent<'_>)> {
         (0..self.state.agents.crowd.count()).map(|index| self.agent_at(index))

@@ -10,12 +10,13 @@ pub use behaviour::{Behaviour, Target, Weighted};
 pub use def::AgentDef;
 pub use journey::Progress;
 
-use super::avoidance::{Avoidance, Sign};
+use super::avoidance::{Avoidance, Plan, Sign};
 use super::navigation::{Atlas, Goal, Way};
 use super::walls::Walls;
 use super::{GroupDef, Pose, Scratch};
 use crate::error::{Error, Result};
 use crate::handle::{Body, GroupId, Handles, Id, Maker};
+use crate::scalar::Bounded;
 use crate::terrain::Terrain;
 use glam::Vec2;
 use journey::{Gatherings, Journey};
@@ -139,6 +140,12 @@ impl<'a> Agent<'a> {
             Progress::Idle if self.memory.path_done => Progress::Arrived,
             progress => progress,
         }
+    }
+
+    pub(crate) fn reach(&self, dt: f32) -> f32 {
+        let Mind { radius, max_speed, time_gap, .. } = *self.mind;
+        let personal_radius = self.mind.separation().0;
+        Plan { radius, max_speed, time_gap, personal_radius, ..Plan::default() }.reach(dt)
     }
 
     /// How it steers. What belongs to its body alone is left at the default.
@@ -382,6 +389,14 @@ impl Crowd {
 }
 
 impl Mind {
+    /// The radius and the weight of its separation.
+    fn separation(&self) -> (f32, f32) {
+        self.behaviours.iter().fold((0.0, 0.0), |(widest, sum), it| match it.behaviour {
+            Behaviour::Separate { radius } => (radius.at_least(widest), sum + it.weight),
+            _ => (widest, sum),
+        })
+    }
+
     /// The points of the path that it follows to an end.
     fn path(&self) -> Option<&[Vec2]> {
         self.behaviours.iter().find_map(|it| match &it.behaviour {

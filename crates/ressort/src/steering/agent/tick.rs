@@ -2,11 +2,10 @@
 
 use super::journey::Guide;
 use super::wish::Wisher;
-use super::{Behaviour, Crowd, Memory, Mind, Weighted};
+use super::{Crowd, Memory, Mind};
 use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::handle::Body;
-use crate::scalar::Bounded;
 use crate::steering::avoidance::{Plan, Sign};
 use crate::steering::{Bodies, Pose, Scenery};
 use glam::Vec2;
@@ -107,12 +106,7 @@ impl Crowd {
 fn plan_of(mind: &Mind, memory: &mut Memory, bodies: &impl Bodies, scenery: &Scenery) -> Plan {
     let pose: Pose = bodies.pose(mind.body).unwrap_or_default();
     let wish = Wisher { mind, pose, bodies, scenery }.wish(&memory.journey, &mut memory.habits);
-    let (mut personal_radius, mut separation) = (0.0, 0.0);
-    for Weighted { behaviour, weight } in &mind.behaviours {
-        if let Behaviour::Separate { radius } = *behaviour {
-            (personal_radius, separation) = (radius.at_least(personal_radius), separation + weight);
-        }
-    }
+    let (personal_radius, separation) = mind.separation();
     Plan {
         pose,
         sign: if mind.avoids { memory.sign } else { Sign::insisting_on(pose.velocity) },

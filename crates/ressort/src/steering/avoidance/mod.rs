@@ -99,6 +99,11 @@ impl Plan {
         self.time_gap.at_least(2.5 * dt)
     }
 
+    /// How far from its centre it sees the centre of another of its size.
+    pub fn reach(&self, dt: f32) -> f32 {
+        self.sight(dt) + 2.0 * self.radius
+    }
+
     /// How far beyond its rim it sees the rims of others.
     #[inline]
     fn sight(&self, dt: f32) -> f32 {
@@ -161,7 +166,7 @@ impl Avoidance {
     fn sort(&mut self, scenery: Scenery) {
         let Self { plans, tiers, reaches, members, positions, .. } = self;
         reaches.clear();
-        reaches.extend(plans.iter().map(|plan| plan.sight(scenery.dt) + 2.0 * plan.radius));
+        reaches.extend(plans.iter().map(|plan| plan.reach(scenery.dt)));
         let (mut count, mut floor) = (0, 0.0);
         while let Some(least) =
             reaches.iter().copied().filter(|&it| it > floor).reduce(f32::at_most)
