@@ -126,6 +126,10 @@ pub(crate) struct Landing {
 }
 
 impl Attractor {
+    pub fn validate(&self) -> Result<()> {
+        self.def.validate()
+    }
+
     pub fn new(def: AttractorDef, dt: f64) -> Result<Self> {
         def.validate()?;
         let (at, strength) = (def.position.as_dvec2(), f64::from(def.strength));

@@ -53,6 +53,9 @@ pub(crate) struct Fields {
 
 impl Fields {
     pub fn revive(&self) -> crate::Result<()> {
+        self.mutual.as_ref().map_or(Ok(()), MutualGravity::validate)?;
+        self.attractors.iter().try_for_each(Attractor::validate)?;
+        self.waters.validate()?;
         let attractors = self.attractor_ids.ids().len() == self.attractors.len();
         crate::saving::ensure(
             "fields",

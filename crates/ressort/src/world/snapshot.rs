@@ -88,6 +88,7 @@ impl State {
             up: setting.chosen_up,
         };
         *setting = def.setting()?;
+        crate::saving::ensure("ticks", self.ticks < 1 << 62)?;
         terrain.revive()?;
         characters.revive(setting)?;
         particles.revive(setting)?;

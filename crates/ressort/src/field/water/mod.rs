@@ -159,6 +159,9 @@ impl Pool<'_> {
 pub(crate) struct Nearby<'a>(SmallVec<[Pool<'a>; 32]>);
 
 impl Waters {
+    pub fn validate(&self) -> Result<()> {
+        self.all.values().try_for_each(Water::validate)
+    }
     #[inline]
     pub fn is_empty(&self) -> bool {
         !self.wet
