@@ -5,10 +5,12 @@
 mod blobs;
 mod cloth;
 mod pile;
+mod rollback;
 
 use crate::harness::{Case, Clock, Trial, Value, Workload};
 
-pub const ALL: &[Workload] = &[pile::WORKLOAD, cloth::WORKLOAD, blobs::WORKLOAD];
+pub const ALL: &[Workload] =
+    &[pile::WORKLOAD, cloth::WORKLOAD, blobs::WORKLOAD, rollback::WORKLOAD];
 
 type Point = [f32; 2];
 

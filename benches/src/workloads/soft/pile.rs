@@ -22,8 +22,8 @@ pub const WORKLOAD: Workload = Workload {
 };
 
 const STEPS: usize = 600;
-const RADIUS: f32 = 0.5;
-const FRICTION: f32 = 0.3;
+pub(super) const RADIUS: f32 = 0.5;
+pub(super) const FRICTION: f32 = 0.3;
 
 fn run<S>(case: &Case, build: fn(&Case) -> S) -> Run<S> {
     Run { case: case.clone(), steps: STEPS, build, measure, answer: Value::Null }
@@ -33,11 +33,11 @@ fn gravity(case: &Case) -> f32 {
     if case.variant == "gravity 10" { 10.0 } else { 56.0 }
 }
 
-fn width(case: &Case) -> f32 {
+pub(super) fn width(case: &Case) -> f32 {
     1.12 * (case.size / 100) as f32
 }
 
-fn starts(case: &Case) -> Vec<Point> {
+pub(super) fn starts(case: &Case) -> Vec<Point> {
     let (columns, mut rng) = (case.size / 100, case.rng());
     let place = |at: usize| {
         let [x, y] = [at % columns, at / columns].map(|it| 1.12 * (it as f32 + 0.5));
@@ -79,7 +79,7 @@ fn judge(ours: &Value, peers: &[Value]) -> Verdict {
 }
 
 #[cfg(feature = "ours")]
-fn ours(case: &Case) -> ressort::World {
+pub(super) fn ours(case: &Case) -> ressort::World {
     use ressort::ParticleDef;
     let mut world = super::ours::world(case, gravity(case), &bin(width(case)));
     let disc =
