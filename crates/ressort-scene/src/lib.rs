@@ -7,7 +7,8 @@ mod scene;
 pub use disk::write_whole;
 pub use level::{AddLevel, Level, LevelError, LevelOptions, load_level, load_level_with};
 pub use scene::{
-    Controls, InputScript, MAX_STEPS, Measure, Scene, SceneError, SceneSnapshot, Tracked,
+    About, Control, Controls, InputScript, MAX_STEPS, Measure, Overlay, Scene, SceneError,
+    SceneSnapshot, Slider, Tool, Tracked,
 };
 
 /// The Rust in the manual runs as doctests.

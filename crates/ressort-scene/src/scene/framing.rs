@@ -64,8 +64,10 @@ impl Scene {
 
     /// Kept within the bounds, since a player may fall for ever.
     fn focus(&self) -> Vec2 {
-        let (bounds, player) = (self.bounds(), self.player_rect());
-        let target = self.walker.as_ref().map(|walker| walker.room_bounds()).or(player);
-        target.unwrap_or(bounds).centre().min(bounds.max()).max(bounds.min)
+        let (bounds, blend) = (self.bounds(), self.world.blend());
+        let player = self.player.and_then(|id| self.world.character(id).ok());
+        let room = self.state.walker.as_ref().map(|walker| walker.room_bounds().centre());
+        let target = room.or(player.map(|it| it.blended_position(blend)));
+        target.unwrap_or(bounds.centre()).min(bounds.max()).max(bounds.min)
     }
 }

@@ -1,29 +1,43 @@
 //! Scenes: a world, a player, a camera and an input script. `docs/scenes.md` is the manual.
 
+mod about;
 mod controls;
-mod error;
 mod file;
 mod framing;
 mod limits;
 mod names;
+mod parts;
+mod play;
 mod player;
 mod script;
+mod sliders;
 mod source;
 mod spray;
+mod state;
 mod text;
+mod tools;
 mod tour;
+mod tuned;
 mod walker;
 
-pub use controls::Controls;
-pub use error::SceneError;
+pub use about::{About, Overlay};
+pub use controls::{Control, Controls, Tool};
 pub use limits::MAX_STEPS;
 pub use names::{Measure, Tracked};
 pub use script::InputScript;
+pub use sliders::Slider;
+pub use state::SceneSnapshot;
+pub use text::SceneError;
 
-use controls::Parts;
+use crate::level::error::Result;
+use controls::Latch;
 use framing::Framing;
 use names::Names;
-use ressort::{CharacterId, Color, DrawList, Rect, Snapshot, World};
+use play::Tape;
+use ressort::{CharacterId, Color, DrawList, Event, Rect, World};
+use sliders::Sliders;
+use source::Source;
+use state::State;
 use std::sync::Arc;
 use walker::Walker;
 
@@ -44,8 +58,8 @@ const USUAL_SECONDS: f64 = 10.0;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
-    name: String,
-    description: String,
+    about: About,
+    source: Arc<Source>,
     warnings: Vec<String>,
     steps: Option<u64>,
     script: InputScript,
@@ -53,44 +67,48 @@ pub struct Scene {
     names: Arc<Names>,
     world: World,
     player: Option<CharacterId>,
-    /// The player of a scene that is played on a grid.
-    walker: Option<Walker>,
-    parts: Parts,
-}
-
-/// A [`Scene`] as it was.
-#[derive(Clone, Debug)]
-pub struct SceneSnapshot {
-    world: Snapshot,
-    walker: Option<Walker>,
-    parts: Parts,
+    state: State,
+    sliders: Sliders,
+    latch: Latch,
+    tape: Option<Tape>,
+    frame_events: Vec<Event>,
 }
 
 impl Scene {
-    fn new(path: &std::path::Path, world: World) -> Self {
+    fn new(about: About, world: World) -> Self {
+        let (source, warnings, steps, script, framing, names, player) = Default::default();
+        let (state, sliders, latch, tape, frame_events) = Default::default();
         Self {
-            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-            description: String::new(),
-            warnings: Vec::new(),
-            steps: None,
-            script: InputScript::default(),
-            framing: Framing::default(),
-            names: Arc::default(),
+            about,
+            source,
+            warnings,
+            steps,
+            script,
+            framing,
+            names,
             world,
-            player: None,
-            walker: None,
-            parts: Parts::default(),
+            player,
+            state,
+            sliders,
+            latch,
+            tape,
+            frame_events,
         }
     }
 
     /// The name of its file, without the ending.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.about.name
     }
 
     /// What it shows, in a sentence.
     pub fn description(&self) -> &str {
-        &self.description
+        &self.about.description
+    }
+
+    /// All that it says of itself.
+    pub fn about(&self) -> &About {
+        &self.about
     }
 
     /// What the user should be told: guesses about its level that may be wrong.
@@ -101,7 +119,8 @@ impl Scene {
     /// The length of a run: what the file says, else up to the script's last row, else ten seconds.
     pub fn steps(&self) -> u64 {
         // A script of one row says what to hold, and not for how long.
-        let scripted = Some(self.script.last_step()).filter(|&last| last > 1);
+        let scripted =
+            Some(self.script.last_step()).filter(|&last| last > 1 || self.script.is_recording());
         self.steps.or(scripted).unwrap_or((USUAL_SECONDS * self.world.rate()).ceil() as u64)
     }
 
@@ -110,9 +129,13 @@ impl Scene {
         &self.script
     }
 
-    /// Replaces the input script, and with it the length of a run.
-    pub fn set_script(&mut self, script: InputScript) {
+    /// Replaces the input script, and with it the length of a run. One that moves a slider which
+    /// the scene lacks is refused.
+    pub fn set_script(&mut self, script: InputScript) -> Result<()> {
+        let checked = script.check_sliders(&self.sliders);
+        checked.map_err(|cause| text::refusal(&self.source.path, cause))?;
         (self.script, self.steps) = (script, None);
+        Ok(())
     }
 
     /// Its world.
@@ -133,59 +156,22 @@ impl Scene {
     /// The box that the player fills, whether it is a character or a walker on a grid.
     pub fn player_rect(&self) -> Option<Rect> {
         let character = self.player.and_then(|player| self.world.character(player).ok());
-        character.map(|character| character.rect()).or(self.walker.as_ref().map(Walker::rect))
+        character.map(|character| character.rect()).or(self.state.walker.as_ref().map(Walker::rect))
     }
 
-    /// Whether anything in it may answer to the controls.
+    /// Whether anything in it may answer to the controls, tools aside.
     pub fn takes_input(&self) -> bool {
-        self.player_rect().is_some() || !self.parts.is_empty()
-    }
-
-    /// Runs one tick with the script's input. [`World::events`] then has its events.
-    pub fn step(&mut self) {
-        self.step_with(self.script.controls_at(self.world.ticks() + 1));
-    }
-
-    /// Runs one tick with these controls. An axis that is not finite counts as 0.
-    pub fn step_with(&mut self, controls: impl Into<Controls>) {
-        let controls @ Controls { input, .. } = controls.into().tamed();
-        if let Some(player) = self.player() {
-            self.world.set_input(player, input).expect("the player exists and the input is finite");
-        }
-        if let Some(walker) = &mut self.walker {
-            walker.step(&mut self.world, input);
-        }
-        self.parts.step(&mut self.world, controls);
-    }
-
-    /// A hash of all that the scene's future depends on. With only a player to control, it is the
-    /// world's own.
-    pub fn state_hash(&self) -> u64 {
-        let of_world = self.parts.state_hash(self.world.state_hash());
-        self.walker.as_ref().map_or(of_world, |walker| walker.state_hash(of_world))
-    }
-
-    /// Saves the scene's state.
-    pub fn snapshot(&self) -> SceneSnapshot {
-        SceneSnapshot {
-            world: self.world.snapshot(),
-            walker: self.walker.clone(),
-            parts: self.parts.clone(),
-        }
-    }
-
-    /// Goes back to a snapshot of this scene. The script goes back with it.
-    pub fn restore(&mut self, snapshot: &SceneSnapshot) {
-        self.world.restore(&snapshot.world);
-        self.walker.clone_from(&snapshot.walker);
-        self.parts.clone_from(&snapshot.parts);
+        self.player_rect().is_some() || !self.state.parts.is_empty()
     }
 
     /// Fills `list` with what is in `view`, or with everything.
     pub fn draw(&self, list: &mut DrawList, view: Option<Rect>) {
         self.world.draw(list, view);
-        self.parts.draw(&self.world, list);
-        list.characters.boxes.extend(self.walker.iter().map(|it| (it.rect(), Color::CHARACTER)));
+        let State { walker, parts, tools, .. } = &self.state;
+        parts.iter().for_each(|part| part.draw(&self.world, list));
+        tools.draw(&self.world, list);
+        let walker = walker.iter().map(|walker| walker.blended_rect(self.world.blend()));
+        list.characters.boxes.extend(walker.map(|rect| (rect, Color::CHARACTER)));
     }
 
     fn is_y_up(&self) -> bool {

@@ -68,7 +68,7 @@ impl Scene {
 
     /// The player, then the named solids, characters and particles in the order of their names.
     pub fn tracked(&self) -> impl Iterator<Item = Tracked<'_>> {
-        let walker = self.walker.iter().map(|walker| Tracked {
+        let walker = self.state.walker.iter().map(|walker| Tracked {
             name: PLAYER,
             position: walker.rect().centre(),
             velocity: Vec2::ZERO,
@@ -116,7 +116,8 @@ impl Scene {
         });
         let floor =
             self.player.and_then(|id| self.name_of(self.world.character(id).ok()?.floor()?));
-        let found = self.walker.as_ref().and_then(|walker| self.names.tiles.get(&walker.found?));
+        let found =
+            self.state.walker.as_ref().and_then(|walker| self.names.tiles.get(&walker.found?));
         met.chain(floor).chain(found).map(String::as_str)
     }
 

@@ -1,9 +1,7 @@
 //! The player, and the world, that suit a size of tile.
 
 use crate::level::{Level, View};
-use ressort::{
-    CharacterDef, Controller, Edge, Platformer, Rect, Room, TopDown, Vec2, World, WorldDef,
-};
+use ressort::{Controller, Platformer, Rect, TopDown, Vec2, World, WorldDef};
 
 /// In tiles a second squared: 900 for tiles of 16.
 const GRAVITY: f32 = 56.25;
@@ -19,14 +17,14 @@ pub(super) enum Spawn<'a> {
 
 impl Spawn<'_> {
     /// A box of this size, or of one that suits the tiles. There is none if it fits nowhere.
-    pub fn place(&self, world: &World, size: Option<Vec2>) -> Option<Rect> {
+    pub fn place(&self, gravity: Vec2, size: Option<Vec2>) -> Option<Rect> {
         let size = |tile: Vec2| size.unwrap_or(SIZE * tile.min_element());
         match *self {
             Self::Level(level) => level.start(size(level.tile_size)),
             Self::Cell(cell) => {
                 let size = size(cell.size);
                 // Where there is gravity it stands on the cell's foot.
-                let lift = world.gravity().normalize_or_zero() * (cell.size - size) * 0.5;
+                let lift = gravity.normalize_or_zero() * (cell.size - size) * 0.5;
                 Some(Rect::from_centre(cell.centre() + lift, size))
             }
         }
@@ -41,15 +39,15 @@ pub(super) fn world_for(level: &Level) -> WorldDef {
     WorldDef { gravity: down * pull + 0.0, up, ..WorldDef::default() }
 }
 
-/// Walls round a level and its player, with room for a jump above a level seen from the side.
-pub(super) fn room_for(level: &Level, player: Rect) -> Room {
+/// The box round a level and its player, with room for a jump above a level seen from the side.
+pub(super) fn room_for(level: &Level, player: Rect) -> Rect {
     let mut bounds = level.bounds.union(&player);
     if level.view == View::Side {
         let sky = 8.0 * level.tile_size.y;
         bounds.size.y += sky;
         bounds.min.y -= if level.y_up { 0.0 } else { sky };
     }
-    Room::new(bounds, Edge::Block)
+    bounds
 }
 
 /// A platformer where there is gravity, and otherwise a walker seen from above.
@@ -58,13 +56,4 @@ pub(super) fn controller_for(world: &World) -> Controller {
         Vec2::ZERO => TopDown::default().into(),
         _ => Platformer::default().into(),
     }
-}
-
-/// The player of a bare level. An air jump makes up for not knowing the jump that it was built for.
-pub(super) fn visitor(world: &World, rect: Rect) -> CharacterDef {
-    let mut controller = controller_for(world);
-    if let Controller::Platformer(platformer) = &mut controller {
-        platformer.air_jumps = 1;
-    }
-    CharacterDef::new(rect).with_controller(controller)
 }

@@ -1,30 +1,95 @@
 //! Where scenes come from: built in, from a scene file, or made round a level.
 
-use super::error::{Result, SceneError};
 use super::file::{self, Files};
-use super::player::{self, Spawn};
-use super::text::Text;
+use super::limits::MAX_FILE_BYTES;
+use super::player::Spawn;
+use super::state::digest;
+use super::text::{Text, refusal};
 use super::tour::tour;
-use super::{Scene, framing::Framing};
-use crate::{AddLevel, Level, LevelOptions, load_level_with};
-use ressort::{Vec2, World};
+use super::{About, Result, Scene};
+use crate::level::{View, load_level_from_bytes};
+use crate::{Level, LevelOptions, load_level_with};
+use ressort::Vec2;
+use serde_json::Value;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-/// The tiles that the camera of a bare level shows.
+/// The tiles that the camera of a bare level shows, and those in which it does not follow.
 const LEVEL_VIEW: Vec2 = Vec2::new(32.0, 18.0);
+const DEAD_ZONE: Vec2 = Vec2::new(2.0, 4.0);
+/// The keys of a scene file that do not bear on its state.
+const OUTWARD: [&str; 10] = [
+    "format",
+    "title",
+    "theme",
+    "description",
+    "law",
+    "controls",
+    "overlays",
+    "steps",
+    "camera",
+    "inputs",
+];
+
+/// What a scene was read from.
+#[derive(Debug, Default)]
+pub(super) struct Source {
+    pub path: PathBuf,
+    /// Its scene file; for a bare level, one that was made for it.
+    pub text: String,
+    pub files: Vec<PathBuf>,
+    /// Tells its level from another of the same name.
+    pub level_mark: u64,
+    pub identity: OnceLock<u64>,
+}
+
+impl Source {
+    /// The same for two files that differ only in comments, layout and how they are shown.
+    pub fn identity(&self) -> u64 {
+        *self.identity.get_or_init(|| {
+            let mut keys: serde_json::Map<_, _> = toml::from_str(&self.text).unwrap_or_default();
+            keys.retain(|key, _| !OUTWARD.contains(&key.as_str()));
+            digest(&Value::Object(keys), self.level_mark)
+        })
+    }
+}
+
+fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
+    file::BUILT_IN.into_iter().flatten().copied()
+}
+
+fn is_scene_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    // Some editors add an ending of their own.
+    name.trim_end_matches(".txt").ends_with(".toml")
+}
 
 impl Scene {
     /// The names of the built-in scenes, in the order in which to show them.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        file::BUILT_IN.into_iter().flatten().map(|&(name, _)| name)
+        built_in().map(|(name, _)| name)
+    }
+
+    /// What each built-in scene says of itself, in the same order. This builds no world.
+    pub fn gallery() -> Vec<About> {
+        let texts =
+            built_in().map(|(name, text)| Text { path: name.as_ref(), content: text.into() });
+        texts.map(|text| file::about(&text).expect("built-in scenes are tested")).collect()
+    }
+
+    /// The file of the built-in scene with this name, to start a scene of your own from.
+    pub fn built_in_text(name: &str) -> Option<&'static str> {
+        built_in().find(|scene| scene.0 == name).map(|(_, text)| text)
     }
 
     /// The built-in scene with this name.
     pub fn built_in(name: &str) -> Option<Self> {
-        let (name, text) = file::BUILT_IN.into_iter().flatten().find(|scene| scene.0 == name)?;
-        let no_files = |_: &Path| Err(io::ErrorKind::NotFound.into());
-        Some(Self::from_bytes(name, text.as_bytes(), no_files).expect("built-in scenes are tested"))
+        let text = Self::built_in_text(name)?;
+        let text = Text::decode(name.as_ref(), text.as_bytes(), MAX_FILE_BYTES);
+        Some(
+            text.and_then(|it| file::read(it, Files::BuiltIn)).expect("built-in scenes are tested"),
+        )
     }
 
     /// Opens a built-in scene by its name, a scene file (`.toml`), or a level file.
@@ -35,27 +100,27 @@ impl Scene {
     /// [`open`](Self::open), with options for a source that is a level file.
     pub fn open_with(source: impl AsRef<Path>, options: &LevelOptions) -> Result<Self> {
         let path = source.as_ref();
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        // Some editors add an ending of their own.
-        let is_scene_file = name.trim_end_matches(".txt").ends_with(".toml");
         let scene = match path.to_str().and_then(Self::built_in) {
             Some(scene) => scene,
-            None if is_scene_file => file::read(&Text::open(path)?, Files::Disk)?,
+            None if is_scene_file(path) => {
+                file::read(Text::open(path, MAX_FILE_BYTES)?, Files::Disk)?
+            }
             None if path.extension().is_none() && !path.exists() => {
                 let names = Self::built_in_names().collect::<Vec<_>>().join(", ");
                 let cause = format!("no file has this name, and the built-in scenes are {names}");
-                return Err(SceneError::new(path, cause));
+                return Err(refusal(path, cause));
             }
             None => return Self::from_level(&load_level_with(path, options)?),
         };
         if *options != LevelOptions::default() {
             let cause = "level options are for a level file; a scene has its own under [level]";
-            return Err(SceneError::new(path, cause));
+            return Err(refusal(path, cause));
         }
         Ok(scene)
     }
 
-    /// Reads a scene file without touching the disk, for a browser or an asset system.
+    /// Reads a scene file (`.toml`) or a level without touching the disk, for a browser or an asset
+    /// system.
     ///
     /// `path` names the scene, and is the base of its references. `resolver` returns the bytes of
     /// each file that it refers to.
@@ -64,33 +129,53 @@ impl Scene {
         bytes: &[u8],
         mut resolver: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self> {
-        file::read(&Text::decode(path.as_ref(), bytes)?, Files::Resolver(&mut resolver))
+        let path = path.as_ref();
+        if !is_scene_file(path) {
+            let level = load_level_from_bytes(path, bytes, &LevelOptions::default(), resolver)?;
+            return Self::from_level(&level);
+        }
+        file::read(Text::decode(path, bytes, MAX_FILE_BYTES)?, Files::Resolver(&mut resolver))
     }
 
     /// A level with gravity and a player that suit its tiles and its view, walls at its edges, and a
     /// script that goes to the place that is hardest to reach.
     pub fn from_level(level: &Level) -> Result<Self> {
         let path = &level.path;
-        let refused = |error: ressort::Error| SceneError::new(path, error);
-        let mut world = World::new(player::world_for(level)).map_err(refused)?;
-        world.add_level(level)?;
-        let place = Spawn::Level(level).place(&world, None);
-        let place =
-            place.ok_or_else(|| SceneError::new(path, "it has no free place for a player"))?;
-        world.set_room(player::room_for(level, place)).map_err(refused)?;
-        let player = world.add_character(player::visitor(&world, place)).map_err(refused)?;
-        let (script, bounds) = tour(&world, player, level);
-        Ok(Self {
-            warnings: level.warnings.clone(),
-            script,
-            framing: Framing {
-                bounds: Some(bounds.union(&place)),
-                follow: Some(LEVEL_VIEW * level.tile_size),
-                dead_zone: Some(Vec2::new(2.0, 4.0) * level.tile_size),
-                ..Framing::default()
-            },
-            player: Some(player),
-            ..Self::new(path, world)
-        })
+        let no_place = || refusal(path, "it has no free place for a player");
+        let place = Spawn::Level(level).place(Vec2::ZERO, None).ok_or_else(no_place)?;
+        let text = Text { path, content: scene_file_for(level) };
+        // Nobody has seen that text, so its lines mean nothing.
+        let unlined = |error: super::SceneError| match error.place.starts_with("line") {
+            true => refusal(path, error.cause),
+            false => error,
+        };
+        let mut scene = file::read(text, Files::Level(level)).map_err(unlined)?;
+        let (script, bounds) = tour(&scene.world, scene.player.ok_or_else(no_place)?, level);
+        (scene.script, scene.framing.bounds) = (script, Some(bounds.union(&place)));
+        Ok(scene)
     }
+
+    /// Every file that it was read from, its own first. A built-in scene has none.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.source.files
+    }
+}
+
+/// The scene file that a bare level stands for, as if it lay beside the level.
+fn scene_file_for(level: &Level) -> String {
+    let table_of = |options| toml::Table::try_from(options).expect("options are plain values");
+    let (mut keys, usual) = (table_of(&level.options), table_of(&LevelOptions::default()));
+    keys.retain(|key, value| usual.get(key) != Some(value));
+    let options: String = keys.iter().map(|(key, value)| format!("{key} = {value}\n")).collect();
+    let file = toml::Value::from(&*level.path.file_name().unwrap_or_default().to_string_lossy());
+    let [follow, dead_zone] = [LEVEL_VIEW, DEAD_ZONE].map(|it| (it * level.tile_size).to_array());
+    // An air jump makes up for not knowing the jump that the level was built for.
+    let controller = match level.view {
+        View::Side => "platformer]\nair_jumps = 1",
+        View::TopDown => "top_down]",
+    };
+    format!(
+        "format = 1\n\n[level]\nfile = {file}\n{options}\n[room]\n\n[player.controller.{controller}\n\n\
+         [camera]\nfollow = {follow:?}\ndead_zone = {dead_zone:?}\n"
+    )
 }

@@ -1,11 +1,12 @@
 //! Sprays: many particles, placed at random in free space.
 
-use super::limits::MAX_SPRAYED;
+use super::limits::MAX_PARTICLES;
 use super::{Scene, player};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use ressort::{Color, Error, Filter, ParticleDef, Rect, Shape, Vec2, World};
+use ressort::{Color, Error, Filter, ParticleDef, ParticleId, Rect, Shape, Vec2, World};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// A number, or a least and a greatest between which one is drawn.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -59,17 +60,16 @@ impl Spray {
     pub const ANY_DIRECTION: Spread = Spread::Between(0.0, 360.0);
 
     /// Refuses a count that, with the particles before it, is past the limit.
-    pub fn check_count(count: u64, before: u64) -> ressort::Result<()> {
-        if count.saturating_add(before) > MAX_SPRAYED {
+    fn check_count(count: u64, before: u64) -> ressort::Result<()> {
+        if count.saturating_add(before) > MAX_PARTICLES {
             let problem =
-                format!("{count} takes the scene past the limit of {MAX_SPRAYED} particles");
+                format!("{count} takes the scene past the limit of {MAX_PARTICLES} particles");
             return Err(invalid("count", problem));
         }
         Ok(())
     }
 
-    pub fn add_to(&self, world: &mut World) -> ressort::Result<()> {
-        Self::check_count(self.count, 0)?;
+    pub fn add_to(&self, world: &mut World) -> ressort::Result<Arc<[ParticleId]>> {
         if !(self.area.min.is_finite() && self.area.size.cmpge(Vec2::ZERO).all()) {
             return Err(invalid("area", "must be finite, with no side below zero"));
         }
@@ -96,7 +96,7 @@ impl Spray {
             let color = turn.map(|turn| self.colors[turn]).or(self.particle.color);
             particles.push(ParticleDef { position, velocity, radius, color, ..self.particle });
         }
-        world.add_particles(particles).map(drop)
+        world.add_particles(particles).map(Arc::from)
     }
 }
 
@@ -133,6 +133,6 @@ impl Scene {
                 ..ParticleDef::default()
             },
         };
-        spray.add_to(&mut self.world)
+        spray.add_to(&mut self.world).map(drop)
     }
 }

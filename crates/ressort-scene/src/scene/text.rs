@@ -1,15 +1,25 @@
 //! The text of a file, and the line of a place in it.
 
-use super::error::{Result, SceneError};
-use super::limits::MAX_FILE_BYTES;
-use std::io::{self, Read};
+use crate::level::error::{LevelError, Result, shortened};
+use crate::level::files::{decoded, read_at_most};
 use std::path::Path;
 
-/// Reads a file from disk, stopping just past the limit on bytes.
-pub(super) fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// Why a scene, an input script or a saved state was refused.
+pub type SceneError = LevelError;
+
+/// An error in a file as a whole.
+pub(super) fn refusal(file: &Path, cause: impl ToString) -> SceneError {
+    unplaced(cause).in_file(file)
+}
+
+/// An error on a line of a file, counted from 0.
+pub(super) fn refusal_at(file: &Path, line: usize, cause: impl ToString) -> SceneError {
+    unplaced(cause).at_line(line + 1).in_file(file)
+}
+
+/// A cause may quote the file, whose values can be of any length.
+fn unplaced(cause: impl ToString) -> SceneError {
+    SceneError::new(shortened(&cause.to_string(), 700))
 }
 
 /// A file's text, with every line ended by a line feed alone.
@@ -19,27 +29,22 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn open(path: &'a Path) -> Result<Self> {
-        let unreadable = |error| SceneError::new(path, format!("cannot read it: {error}"));
-        Self::decode(path, &read_from_disk(path).map_err(unreadable)?)
+    pub fn open(path: &'a Path, most: u64) -> Result<Self> {
+        let unreadable = |error| refusal(path, format!("cannot read it: {error}"));
+        Self::decode(path, &read_at_most(path, most).map_err(unreadable)?, most)
     }
 
-    pub fn decode(path: &'a Path, bytes: &[u8]) -> Result<Self> {
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            let cause = format!("it is past the limit of {MAX_FILE_BYTES} bytes");
-            return Err(SceneError::new(path, cause));
+    pub fn decode(path: &'a Path, bytes: &[u8], most: u64) -> Result<Self> {
+        if bytes.len() as u64 > most {
+            return Err(refusal(path, format!("it is past the limit of {most} bytes")));
         }
-        let (content, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = Self { path, content: content.replace("\r\n", "\n").replace('\r', "\n") };
-        match text.content.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed) {
-            Some(offset) => Err(text.error(offset, "this is not UTF-8 text; save it as UTF-8")),
-            None => Ok(text),
-        }
+        let content = decoded(bytes).map_err(|error| error.in_file(path))?;
+        Ok(Self { path, content: content.replace("\r\n", "\n").replace('\r', "\n") })
     }
 
     /// An error on the line that holds this byte.
     pub fn error(&self, offset: usize, cause: impl ToString) -> SceneError {
         let breaks = self.content.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        SceneError::new(self.path, cause).at_line(breaks + 1)
+        refusal_at(self.path, breaks, cause)
     }
 }

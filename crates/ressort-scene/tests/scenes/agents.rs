@@ -115,8 +115,8 @@ fn the_manuals_example_opens() {
 #[test]
 fn mistakes_are_refused_on_their_line() {
     for (body, expected) in [
-        ("[[crowd]]\ncount = 1000000000", "line 3: count takes the scene past the limit"),
-        ("[[flock]]\ncount = 3000000\n[[flock]]\ncount = 3000000", "line 5: count takes"),
+        ("[[crowd]]\ncount = 1000000000", "line 3: crowd: it is past the limit"),
+        ("[[flock]]\ncount = 3000000\n[[flock]]\ncount = 3000000", "line 5: flock: it is past"),
         ("[[crowd]]\ncount = 500\narea = [0, 0, 99, 99]", "line 3: the area has too little free"),
         ("[[crowd]]\ncount = 5\nradius = -1", "line 4: agent: radius must be above zero"),
         ("[[crowd]]\ncount = 5\nspeed_deviation = 50", "line 4: speed_deviation must be"),

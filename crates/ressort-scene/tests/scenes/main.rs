@@ -3,11 +3,17 @@
 mod agents;
 mod fields;
 mod format;
+mod gallery;
 mod launches;
 mod levels;
 mod playthroughs;
+mod real_time;
+mod recordings;
 mod refusals;
 mod replay;
+mod saved;
 mod scripts;
+mod sliders;
 mod soft;
 mod support;
+mod tools;

@@ -62,7 +62,6 @@ fn ends_in_goal(scene: &Scene) -> bool {
 #[test]
 fn platformer_crosses_the_pillar_and_ends_in_the_gap_of_its_own_size() {
     let (scene, moments) = play("platformer");
-    assert_eq!(Scene::built_in_names().next(), Some("platformer"));
     assert_eq!(moments.iter().filter(|moment| moment.jumped()).count(), 2);
     assert_eq!(player(&scene).rect(), Rect::new(225.0, 175.0, 25.0, 25.0));
 }

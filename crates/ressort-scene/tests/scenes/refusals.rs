@@ -94,17 +94,14 @@ fn what_is_past_a_limit_is_refused_before_it_is_built() {
     let legend = format!("[tiles.legend]\n{}", symbols.collect::<String>());
     assert_all_refused(&[
         ("steps = 100_000_001", "line 2: steps is past the limit"),
-        (
-            "[[spray]]\ncount = 1_000_000_000",
-            "line 3: spray: count 1000000000 takes the scene past",
-        ),
-        ("[[spray]]\ncount = 3_000_000\n[[spray]]\ncount = 3_000_000", "line 5: spray: count"),
+        ("[[spray]]\ncount = 1_000_000_000", "line 3: spray: it is past the limit of 4000000"),
+        ("[[spray]]\ncount = 3_000_000\n[[spray]]\ncount = 3_000_000", "line 5: spray: it is past"),
         (
             "[tiles]\npicture = '#'\n[spray]\ncount = 4_000_000",
             "line 4: spray: area has too little",
         ),
-        (&tall, "line 3: the pictures are past the limit"),
-        (&rooms, "line 1027: the grid is past the limit of 1024 rooms"),
+        (&tall, "line 3: tiles: it is past the limit"),
+        (&rooms, "line 1027: room is past the limit of 1024"),
         (&legend, "line 2: the legend is past the limit of 256"),
         (&format!("a = {}", "[".repeat(100_000)), "line 2: "),
         (&"#".repeat(1 << 24), "it is past the limit of 16777216 bytes"),

@@ -1,25 +1,11 @@
 //! Every built-in scene gives the same bits on any workers, and after a rewind.
 
-use crate::support::run;
-use ressort::{Event, Input, Workers};
+use crate::support::{affordable, built_in, history, run};
+use ressort::{Input, Workers};
 use ressort_scene::Scene;
 
-fn built_in() -> impl Iterator<Item = Scene> {
-    Scene::built_in_names().map(|name| Scene::built_in(name).unwrap())
-}
-
-/// As many of a scene's steps as a test can afford: fewer, the more particles it has.
 fn affordable_steps(scene: &Scene) -> u64 {
-    scene.steps().min(150_000 / scene.world().particles().len().max(1) as u64).max(3)
-}
-
-/// The hash and the events of each of the next steps.
-fn history(scene: &mut Scene, steps: u64) -> Vec<(u64, Vec<Event>)> {
-    let mut step = || {
-        scene.step();
-        (scene.state_hash(), scene.world().events().to_vec())
-    };
-    (0..steps).map(|_| step()).collect()
+    affordable(scene, scene.steps())
 }
 
 fn assert_same_on_all_workers(scene: &Scene, steps: u64) {
@@ -85,7 +71,7 @@ fn a_recording_replays_to_the_same_hash() {
     let mut played = Scene::built_in("parkour").unwrap();
     let mut replayed = played.clone();
     (0..300).for_each(|step| played.step_with(pressed(step)));
-    replayed.set_script((0..300).map(pressed).collect());
+    replayed.set_script((0..300).map(pressed).collect()).unwrap();
     assert_eq!(replayed.steps(), 300);
     run(&mut replayed, 300);
     assert_eq!(replayed.state_hash(), played.state_hash());

@@ -3,9 +3,10 @@
 use super::Reader;
 use super::picture::{Legend, START, dense};
 use super::table::Table;
-use crate::scene::error::Result;
-use crate::scene::limits::MAX_ROOMS;
-use crate::scene::walker::{Board, Walker};
+use crate::scene::Result;
+use crate::scene::limits::MAX_PICTURES;
+use crate::scene::sliders::Target;
+use crate::scene::walker::{Board, Walker, check_step_time};
 use ressort::{Edge, GridWalker, IVec2, Role};
 
 const USUAL_STEP_TIME: f32 = 0.15;
@@ -21,10 +22,7 @@ impl Reader<'_> {
             Ok(())
         })?;
         let step_time = grid.take("step_time")?.unwrap_or(USUAL_STEP_TIME);
-        if !(0.0..=60.0).contains(&step_time) {
-            let cause = format!("step_time must be from 0 to 60, not {step_time}");
-            return Err(grid.error("step_time", cause));
-        }
+        check_step_time(step_time).map_err(|cause| grid.error("step_time", cause))?;
         let mut walker = GridWalker::default();
         walker.x_edges = grid.take("x_edges")?.unwrap_or(Edge::Leave);
         walker.y_edges = grid.take("y_edges")?.unwrap_or(Edge::Leave);
@@ -33,18 +31,14 @@ impl Reader<'_> {
         let odd =
             legend.kinds.iter().filter(|&(&value, kind)| (value > 0) != (kind.role == Role::Solid));
         walker.exceptions = odd.map(|(&value, _)| value).collect();
-        let rooms = grid.tables("room")?;
+        let rooms = grid.few_tables("room", MAX_PICTURES)?;
         grid.finish()?;
-        if let Some(room) = rooms.get(MAX_ROOMS) {
-            return Err(room.error("", format!("the grid is past the limit of {MAX_ROOMS} rooms")));
-        }
 
-        let ticks_per_step = (f64::from(step_time) * self.scene.world.rate()).round() as u32;
-        let mut board = Board { tile_size: legend.tile_size, ticks_per_step, ..Board::default() };
+        let mut board = Board { tile_size: legend.tile_size, ..Board::default() };
         let (mut maps, mut start) = (Vec::new(), None);
         for mut room in rooms {
             let at: IVec2 = room.take("at")?.unwrap_or_default();
-            let mut picture = legend.picture(&mut room, walker.y_up, &mut self.picture_cells)?;
+            let mut picture = legend.picture(&mut room, walker.y_up, &mut self.budget)?;
             room.finish()?;
             let size = picture.map.size.as_ivec2();
             if !maps.is_empty() && size != board.room_size {
@@ -86,7 +80,8 @@ impl Reader<'_> {
             };
             board.passages.insert(value, place);
         }
-        self.scene.walker = Some(Walker::new(board, walker));
+        self.scene.state.walker = Some(Walker::new(board, walker));
+        self.made(&grid, Target::Walker);
         Ok(())
     }
 }

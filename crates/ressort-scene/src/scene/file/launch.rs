@@ -1,10 +1,12 @@
 //! The sections of a scene file that launch particles or follow them: emitters, kicks, trails and
 //! the slingshot.
 
-use super::{Reader, Table, name_in};
-use crate::scene::controls::{Button, Controls, Part};
-use crate::scene::error::Result;
-use crate::scene::limits::{MAX_PREDICTED, MAX_SPRAYED, MAX_TRAIL};
+use super::{Reader, Table, name_in, spend};
+use crate::scene::Result;
+use crate::scene::controls::{Button, Controls};
+use crate::scene::limits::{MAX_PREDICTED, MAX_TRAIL};
+use crate::scene::parts::{Part, saves};
+use crate::scene::sliders::{Binding, Outcome, Target, Turn, fixed};
 use ressort::{
     Body, Color, DrawList, EmitterDef, Handle, MAX_MAGNITUDE, ParticleDef, ParticleId, Trail, Vec2,
     World,
@@ -37,8 +39,7 @@ impl<'a> Sections<'a> {
     }
 
     pub fn read(self, reader: &mut Reader) -> Result<()> {
-        let mut alive = 0.0;
-        self.emitters.into_iter().try_for_each(|table| reader.emitter(table, &mut alive))?;
+        self.emitters.into_iter().try_for_each(|table| reader.emitter(table))?;
         self.kicks.into_iter().try_for_each(|table| reader.kick(table))?;
         self.trails.into_iter().try_for_each(|table| reader.trail(table))?;
         self.slingshot.into_iter().try_for_each(|table| reader.slingshot(table))
@@ -46,19 +47,35 @@ impl<'a> Sections<'a> {
 }
 
 impl Reader<'_> {
-    fn emitter(&mut self, mut table: Table, alive: &mut f32) -> Result<()> {
+    fn emitter(&mut self, mut table: Table) -> Result<()> {
         let (name, particle) = (name_in(&mut table)?, table.take("particle")?.unwrap_or_default());
         let def: EmitterDef = table.rest()?;
         let id =
             self.scene.world.add_emitter(def, particle).map_err(|error| table.refused(error))?;
-        *alive += def.rate * def.lifetime;
-        if *alive > MAX_SPRAYED as f32 {
-            return Err(table.error(
-                "rate",
-                format!("the emitters are past the limit of {MAX_SPRAYED} particles"),
-            ));
-        }
+        let alive = self.most_alive(&def);
+        spend(&mut self.budget.particles, alive, &table, "rate")?;
+        self.budget.emitters.push(def);
         self.name(&table, name, id.into())
+    }
+
+    /// A particle lives for a tick at least.
+    fn most_alive(&self, def: &EmitterDef) -> u64 {
+        let lifetime = f64::from(def.lifetime).max(1.0 / self.scene.world.rate());
+        (f64::from(def.rate) * lifetime).ceil() as u64
+    }
+
+    /// Counts the particles that a slider can add, if it is on an emitter.
+    pub(super) fn allow_for_emitter(&mut self, binding: &Binding, most: f32) -> Result<(), String> {
+        let Target::Object(Handle::Emitter(_)) = binding.target else { return Ok(()) };
+        let old = self.budget.emitters[binding.rank];
+        let new = match binding.keys[0].as_str() {
+            "rate" => EmitterDef { rate: old.rate.max(most), ..old },
+            "lifetime" => EmitterDef { lifetime: old.lifetime.max(most), ..old },
+            _ => old,
+        };
+        self.budget.emitters[binding.rank] = new;
+        let more = self.most_alive(&new) - self.most_alive(&old);
+        self.budget.particles.spend(more).map_err(|error| error.cause)
     }
 
     /// The character or particle that the key `body` names.
@@ -88,20 +105,18 @@ impl Reader<'_> {
         let (body, button) =
             (self.named_body(&mut table)?, table.take("button")?.unwrap_or(Button::Jump));
         let velocity: Vec2 = table.need("velocity")?;
-        if !velocity.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all() {
-            return Err(table.error("velocity", "kick: velocity must be finite and within ±1e9"));
-        }
-        self.scene.parts.add(Kick { body, button, velocity });
+        check_kick(velocity).map_err(|cause| table.error("velocity", cause))?;
+        let part = self.add_part(Kick { body, button, velocity });
+        self.made(&table, Target::Part(part));
         table.finish()
     }
 
     fn trail(&mut self, mut table: Table) -> Result<()> {
-        let trail = Trail::new(
-            self.named_body(&mut table)?,
-            self.ticks_in(&mut table, "seconds", 10.0, MAX_TRAIL)? as usize,
-        );
+        let body = self.named_body(&mut table)?;
+        let length = self.ticks_in(&mut table, "seconds", 10.0, MAX_TRAIL)? as usize;
+        spend(&mut self.budget.trail, length as u64, &table, "seconds")?;
         let color = table.take("color")?.unwrap_or(TRAIL);
-        self.scene.parts.add(Wake { trail, color });
+        self.add_part(Wake { body, length, trail: None, color });
         table.finish()
     }
 
@@ -115,24 +130,36 @@ impl Reader<'_> {
         );
         let preview = self.ticks_in(&mut table, "preview", 1.5, MAX_PREDICTED)?;
         let trail_length = self.ticks_in(&mut table, "trail", 4.0, MAX_TRAIL)? as usize;
-        for (key, value) in [("reach", reach), ("power", power), ("power", reach * power)] {
-            if !(f32::MIN_POSITIVE..=MAX_MAGNITUDE).contains(&value) {
-                return Err(table.error(
-                    key,
-                    format!("slingshot: {key} must be above zero, and give a speed within 1e9"),
-                ));
-            }
-        }
-        self.scene.parts.add(Slingshot {
+        check_band(reach, power).map_err(|(key, cause)| table.error(key, cause))?;
+        let (pull, flying, trail) = Default::default();
+        let part = self.add_part(Slingshot {
             shot,
             reach,
             power,
             preview,
             trail_length,
-            pull: None,
-            flying: None,
+            pull,
+            flying,
+            trail,
         });
+        self.made(&table, Target::Part(part));
         table.finish()
+    }
+}
+
+fn check_kick(velocity: Vec2) -> Result<Vec2, &'static str> {
+    let is_within = velocity.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all();
+    is_within.then_some(velocity).ok_or("kick: velocity must be finite and within ±1e9")
+}
+
+/// An error is the key at fault, and the cause.
+fn check_band(reach: f32, power: f32) -> Result<(), (&'static str, String)> {
+    let all = [("reach", reach), ("power", power), ("power", reach * power)];
+    match all.into_iter().find(|(_, value)| !(f32::MIN_POSITIVE..=MAX_MAGNITUDE).contains(value)) {
+        Some((key, _)) => {
+            Err((key, format!("slingshot: {key} must be above zero, and give a speed within 1e9")))
+        }
+        None => Ok(()),
     }
 }
 
@@ -158,21 +185,38 @@ impl Part for Kick {
                 .ok();
         }
     }
+
+    fn tune(&mut self, _: &mut World, turn: Turn) -> Outcome {
+        match turn.first_key() {
+            "velocity" => {
+                turn.inward().on(self.velocity, |it| check_kick(it).map(|it| self.velocity = it))
+            }
+            _ => fixed(),
+        }
+    }
+
+    saves!(velocity);
 }
 
 #[derive(Clone, Debug)]
 struct Wake {
-    trail: Trail,
+    body: Body,
+    length: usize,
+    trail: Option<Trail>,
     color: Color,
 }
 
 impl Part for Wake {
     fn follow(&mut self, world: &mut World) {
-        self.trail.record(world);
+        self.trail.get_or_insert_with(|| Trail::new(self.body, self.length)).record(world);
     }
 
     fn draw(&self, _: &World, list: &mut DrawList) {
-        self.trail.draw(&mut list.back, self.color);
+        self.trail.iter().for_each(|trail| trail.draw(&mut list.back, self.color));
+    }
+
+    fn forget(&mut self) {
+        self.trail = None;
     }
 }
 
@@ -186,7 +230,8 @@ struct Slingshot {
     preview: u32,
     trail_length: usize,
     pull: Option<Vec2>,
-    flying: Option<(ParticleId, Trail)>,
+    flying: Option<ParticleId>,
+    trail: Option<Trail>,
 }
 
 impl Slingshot {
@@ -197,26 +242,27 @@ impl Slingshot {
 
 impl Part for Slingshot {
     fn step(&mut self, world: &mut World, held: &Controls, _: &Controls) {
-        if held.left {
+        if held.holds(Button::LeftClick) {
             self.pull = Some((held.pointer - self.shot.position).clamp_length_max(self.reach));
         } else if let Some(pull) = self.pull.take() {
-            if let Some((last, _)) = self.flying.take() {
+            if let Some(last) = self.flying.take() {
                 // It may have crashed, and be gone already.
                 world.remove(last).ok();
             }
-            let id = world.add_particle(self.launch(pull)).ok();
-            self.flying = id.map(|id| (id, Trail::new(id, self.trail_length)));
+            (self.flying, self.trail) = (world.add_particle(self.launch(pull)).ok(), None);
         }
     }
 
     fn follow(&mut self, world: &mut World) {
-        self.flying.iter_mut().for_each(|(_, trail)| trail.record(world));
+        if let Some(id) = self.flying {
+            self.trail.get_or_insert_with(|| Trail::new(id, self.trail_length)).record(world);
+        }
     }
 
     fn draw(&self, world: &World, list: &mut DrawList) {
         let (fork, radius, color) =
             (self.shot.position, self.shot.radius, self.shot.color.unwrap_or(Color::PARTICLE));
-        self.flying.iter().for_each(|(_, trail)| trail.draw(&mut list.back, color));
+        self.trail.iter().for_each(|trail| trail.draw(&mut list.back, color));
         let (pouch, crotch) =
             (fork + self.pull.unwrap_or_default(), fork - world.up() * 2.5 * radius);
         list.back.lines.push((crotch, crotch - world.up() * 3.5 * radius, BAND));
@@ -232,7 +278,25 @@ impl Part for Slingshot {
         }
     }
 
-    fn state_hash(&self) -> u64 {
-        self.flying.as_ref().map_or(u64::MAX, |(id, _)| id.to_bits())
+    fn tune(&mut self, world: &mut World, turn: Turn) -> Outcome {
+        let Self { shot, reach, power, .. } = *self;
+        let mut set_band = |reach, power| {
+            let checked = check_band(reach, power).map_err(|(_, cause)| cause);
+            checked.map(|()| (self.reach, self.power) = (reach, power))
+        };
+        match (turn.first_key(), turn.inward().first_key()) {
+            ("reach", _) => turn.inward().on(reach, |reach| set_band(reach, power)),
+            ("power", _) => turn.inward().on(power, |power| set_band(reach, power)),
+            ("particle", key) if key != "position" && key != "velocity" => {
+                turn.inward().on(shot, |shot| world.predict(shot, 0).map(|_| self.shot = shot))
+            }
+            _ => fixed(),
+        }
+    }
+
+    saves!(shot, reach, power, pull, flying);
+
+    fn forget(&mut self) {
+        self.trail = None;
     }
 }

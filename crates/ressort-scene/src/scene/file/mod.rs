@@ -6,31 +6,44 @@ macro_rules! built_in {
     };
 }
 
+mod about;
 mod agents;
 mod fields;
 mod grid;
 mod launch;
 mod objects;
 mod picture;
+mod sliders;
 mod soft;
 mod table;
 
-use super::error::{Result, SceneError};
-use super::limits::MAX_STEPS;
+use super::limits::{
+    MAX_BULK_SECTIONS, MAX_LEGEND_CORNERS, MAX_PARTICLES, MAX_PICTURE_CELLS, MAX_PICTURES,
+    MAX_SCRIPT_BYTES, MAX_SLIDERS, MAX_STEPS, MAX_TRAIL,
+};
 use super::names::Names;
-use super::player;
-use super::text::{Text, read_from_disk};
-use super::{InputScript, Scene};
+use super::parts::Part;
+use super::sliders::Target;
+use super::source::Source;
+use super::text::Text;
+use super::tools::Tools;
+use super::{About, InputScript, Result, Scene, SceneError, player};
+use crate::level::files::read_at_most;
+use crate::level::limits::Allowance;
 use crate::level::load_level_from_bytes;
 use crate::{AddLevel, Level, LevelOptions, load_level_with};
-use ressort::{Rect, Vec2, World, WorldDef};
+use ressort::{EmitterDef, Rect, Vec2, World, WorldDef};
+use sliders::Made;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use table::Table;
 
 /// The name and text of each built-in scene, by theme.
-pub(super) const BUILT_IN: [&[(&str, &str)]; 5] = [
+pub(super) const BUILT_IN: [&[(&str, &str)]; 6] = [
+    built_in!["showcase"],
     built_in!["platformer", "bounce", "parkour", "dungeon", "walls"],
     launch::BUILT_IN,
     soft::BUILT_IN,
@@ -45,53 +58,72 @@ const FORMAT: i64 = 1;
 pub(super) enum Files<'a> {
     Disk,
     Resolver(&'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>),
+    /// It refers to none.
+    BuiltIn,
+    /// It was made for this level.
+    Level(&'a Level),
+}
+
+/// What a scene may still take while it is read.
+struct Budget {
+    particles: Allowance,
+    cells: Allowance,
+    legend_corners: Allowance,
+    trail: Allowance,
+    /// Each emitter, with its sliders at their greatest.
+    emitters: Vec<EmitterDef>,
 }
 
 /// A scene while it is being read.
 struct Reader<'a> {
-    path: &'a Path,
+    source: Source,
     files: Files<'a>,
     scene: Scene,
     names: Names,
-    level: Option<Level>,
+    made: Made,
+    /// The section of each name, and its place in that.
+    ranks: BTreeMap<String, (String, usize)>,
+    level: Option<Cow<'a, Level>>,
     /// The cell of a picture that marks the start.
     start: Option<Rect>,
-    picture_cells: u64,
+    budget: Budget,
 }
 
-pub(super) fn read<'a>(text: &Text<'a>, files: Files<'a>) -> Result<Scene> {
-    let entries = table::parse(text)?;
-    let mut root = Table::root(text, &entries);
+/// Only what a gallery shows.
+pub(super) fn about(text: &Text) -> Result<About> {
+    about::take(&mut Table::root(text, &table::parse(text)?), text.path)
+}
+
+pub(super) fn read(text: Text, files: Files) -> Result<Scene> {
+    let entries = table::parse(&text)?;
+    let mut root = Table::root(&text, &entries);
     check_format(&mut root)?;
-    let (description, steps) = (root.take("description")?, root.take("steps")?);
+    let (about, steps) = (about::take(&mut root, text.path)?, root.take("steps")?);
     let (world, level, room) = (root.table("world")?, root.table("level")?, root.table("room")?);
-    let (tiles, grid) = (root.tables("tiles")?, root.table("grid")?);
+    let (tiles, grid) = (root.few_tables("tiles", MAX_PICTURES)?, root.table("grid")?);
     let (solids, zones) = (root.tables("solid")?, root.tables("zone")?);
     let (player, characters) = (root.table("player")?, root.tables("character")?);
-    let (particles, sprays) = (root.tables("particle")?, root.tables("spray")?);
+    let (particles, sprays) =
+        (root.tables("particle")?, root.few_tables("spray", MAX_BULK_SECTIONS)?);
     let (soft, agents) = (soft::Sections::take(&mut root)?, agents::Sections::take(&mut root)?);
-    let (fields, launch) = (fields::Sections::take(&mut root)?, launch::Sections::take(&mut root)?);
+    let (mut fields, launch) =
+        (fields::Sections::take(&mut root)?, launch::Sections::take(&mut root)?);
     let (camera, inputs) = (root.table("camera")?, root.table("inputs")?);
+    let sliders = root.few_tables("slider", MAX_SLIDERS)?;
     root.finish()?;
     if steps.is_some_and(|steps: u64| steps > MAX_STEPS) {
         return Err(root.error("steps", format!("steps is past the limit of {MAX_STEPS}")));
     }
 
     let empty = World::new(WorldDef::default()).map_err(|error| root.refused(error))?;
-    let scene = Scene {
-        description: description.unwrap_or_default(),
-        steps,
-        ..Scene::new(text.path, empty)
-    };
-    let (path, names) = (text.path, Names::default());
-    let mut reader =
-        Reader { path, files, scene, names, level: None, start: None, picture_cells: 0 };
+    let mut reader = Reader::new(Scene { steps, ..Scene::new(about, empty) }, &text, files);
     // The order decides handles, and so hashes: a new kind of object goes after these.
     reader.world(world, level)?;
     tiles.into_iter().try_for_each(|table| reader.tiles(table))?;
     grid.into_iter().try_for_each(|table| reader.grid(table))?;
     solids.into_iter().try_for_each(|table| reader.solid(table))?;
     zones.into_iter().try_for_each(|table| reader.zone(table))?;
+    fields.flood(&mut reader)?;
     reader.player(player, &root)?;
     room.into_iter().try_for_each(|table| reader.room(table))?;
     characters.into_iter().try_for_each(|table| reader.character(table))?;
@@ -102,10 +134,23 @@ pub(super) fn read<'a>(text: &Text<'a>, files: Files<'a>) -> Result<Scene> {
     launch.read(&mut reader)?;
     camera.iter().try_for_each(|table| reader.camera(table))?;
     reader.sprays(sprays)?;
+    reader.sliders(sliders, &root)?;
     inputs.into_iter().try_for_each(|table| reader.inputs(table))?;
 
-    reader.scene.framing.bounds = Some(reader.scene.bounds());
-    Ok(Scene { names: Arc::new(reader.names), ..reader.scene })
+    if !root.has("controls") {
+        reader.scene.about.controls = reader.usual_controls();
+    }
+    let Reader { mut scene, source, names, .. } = reader;
+    scene.framing.bounds = Some(scene.bounds());
+    scene.state.tools = Tools::new(scene.bounds(), scene.view_size());
+    Ok(Scene { names: Arc::new(names), source: Arc::new(source), ..scene })
+}
+
+/// Takes from an allowance, or refuses on the line of a key.
+fn spend(allowance: &mut Allowance, amount: u64, table: &Table, key: &str) -> Result<()> {
+    allowance
+        .spend(amount)
+        .map_err(|error| table.error(key, format!("{}: {}", table.title, error.cause)))
 }
 
 /// Comes before all else, since a newer file is full of keys that are unknown here.
@@ -128,30 +173,65 @@ fn name_in(table: &mut Table) -> Result<Option<String>> {
     Ok(name)
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(scene: Scene, text: &Text, files: Files<'a>) -> Self {
+        let has_file = matches!(files, Files::Disk | Files::Resolver(_));
+        let source = Source {
+            path: text.path.to_owned(),
+            text: text.content.clone(),
+            files: Vec::from_iter(has_file.then(|| text.path.to_owned())),
+            ..Source::default()
+        };
+        let budget = Budget {
+            particles: Allowance::new(MAX_PARTICLES, "particles in a scene"),
+            cells: Allowance::new(MAX_PICTURE_CELLS, "cells in all pictures"),
+            legend_corners: Allowance::new(MAX_LEGEND_CORNERS, "corners in all pictures' legends"),
+            trail: Allowance::new(MAX_TRAIL.into(), "ticks in all trails"),
+            emitters: Vec::new(),
+        };
+        let (names, mut made, ranks, level, start): (_, Made, _, _, _) = Default::default();
+        made.note("world", 0, Target::World);
+        Self { source, files, scene, names, made, ranks, level, start, budget }
+    }
+
+    /// Notes what a table became, for sliders to find.
+    fn made(&mut self, table: &Table, target: Target) {
+        self.made.note(table.title, table.rank, target);
+    }
+
+    /// Adds a part, and gives its place.
+    fn add_part(&mut self, part: impl Part + 'static) -> usize {
+        self.scene.state.parts.push(Box::new(part));
+        self.scene.state.parts.len() - 1
+    }
+
     /// The path that the key `file` stands for: it is relative to the scene.
     fn locate(&self, file: &str) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(file.replace('\\', "/"))
+        self.source.path.parent().unwrap_or(Path::new("")).join(file.replace('\\', "/"))
     }
 
     fn bytes_of(&mut self, path: &Path, table: &Table) -> Result<Vec<u8>> {
         let bytes = match &mut self.files {
-            Files::Disk => read_from_disk(path),
             Files::Resolver(resolver) => resolver(path),
+            _ => read_at_most(path, MAX_SCRIPT_BYTES),
         };
+        self.source.files.push(path.to_owned());
         bytes.map_err(|error| unreadable(table, path, error))
     }
 
-    fn load_level(&mut self, table: &mut Table, y_up: bool) -> Result<Level> {
+    fn load_level(&mut self, table: &mut Table, y_up: bool) -> Result<Cow<'a, Level>> {
+        if let Files::Level(level) = self.files {
+            return Ok(Cow::Borrowed(level));
+        }
         let path = self.locate(&table.need::<String>("file")?);
         let mut options: LevelOptions = table.rest()?;
         options.y_up |= y_up;
         if let Files::Resolver(resolver) = &mut self.files {
             let bytes = resolver(&path).map_err(|error| unreadable(table, &path, error))?;
-            return Ok(load_level_from_bytes(&path, &bytes, &options, resolver)?);
+            return load_level_from_bytes(&path, &bytes, &options, resolver).map(Cow::Owned);
         }
         path.metadata().map_err(|error| unreadable(table, &path, error))?;
-        Ok(load_level_with(&path, &options)?)
+        load_level_with(&path, &options).map(Cow::Owned)
     }
 
     /// The world and its level depend on each other: one says which way is up, and the other may
@@ -172,6 +252,9 @@ impl Reader<'_> {
         if let Some(level) = &loaded {
             self.scene.world.add_level(level)?;
             self.scene.warnings.clone_from(&level.warnings);
+            self.source.files.extend_from_slice(&level.files);
+            let mark = serde_json::json!([level.bounds, level.solid_cells()]);
+            self.source.level_mark = super::state::digest(&mark, 0);
         }
         self.level = loaded;
         Ok(())
@@ -204,7 +287,8 @@ impl Reader<'_> {
             })?,
             _ => return Err(table.error("file", "inputs needs `file` or `script`, and not both")),
         };
-        Ok(())
+        let checked = self.scene.script.check_sliders(&self.scene.sliders);
+        checked.map_err(|cause| table.error("", cause))
     }
 }
 

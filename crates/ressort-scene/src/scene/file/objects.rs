@@ -2,10 +2,11 @@
 
 use super::picture::{Legend, START};
 use super::table::Table;
-use super::{Reader, name_in};
-use crate::scene::error::Result;
+use super::{Reader, name_in, spend};
+use crate::scene::Result;
 use crate::scene::names::PLAYER;
-use crate::scene::player::{Spawn, controller_for};
+use crate::scene::player::{Spawn, controller_for, room_for};
+use crate::scene::sliders::Target;
 use crate::scene::spray::{Spray, Spread};
 use ressort::{CharacterDef, Handle, ParticleDef, Room, SolidDef, Vec2, World, ZoneDef};
 use serde::Serialize;
@@ -34,10 +35,12 @@ impl Reader<'_> {
         name: Option<String>,
         handle: Handle,
     ) -> Result<()> {
+        self.made(table, Target::Object(handle));
         let Some(name) = name else { return Ok(()) };
         if name == PLAYER || self.names.handles.insert(name.clone(), handle).is_some() {
             return Err(table.error("name", format!("the name {name:?} is taken")));
         }
+        self.ranks.insert(name.clone(), (table.title.to_owned(), table.rank));
         self.names.objects.insert(handle, name);
         Ok(())
     }
@@ -55,13 +58,14 @@ impl Reader<'_> {
     }
 
     pub(super) fn particle(&mut self, table: Table) -> Result<()> {
+        spend(&mut self.budget.particles, 1, &table, "position")?;
         self.object(table, "position", World::add_particle)
     }
 
     pub(super) fn tiles(&mut self, mut table: Table) -> Result<()> {
         let name = name_in(&mut table)?;
         let legend = Legend::read(&mut table, |_, _| Ok(()))?;
-        let picture = legend.picture(&mut table, self.scene.is_y_up(), &mut self.picture_cells)?;
+        let picture = legend.picture(&mut table, self.scene.is_y_up(), &mut self.budget)?;
         let mut map = picture.map;
         map.origin = table.take("origin")?.unwrap_or(map.origin);
         map.layers = table.take("layers")?.unwrap_or(map.layers);
@@ -73,22 +77,24 @@ impl Reader<'_> {
             return Err(table.error("picture", format!("another picture has the start {START:?}")));
         }
         legend.name_tiles(id, &mut self.names);
-        self.name(&table, name, id.into())
+        self.name(&table, name, id.into())?;
+        self.made(&table, Target::Tiles(id, legend.values.into()));
+        Ok(())
     }
 
     /// A start in a picture or a level is enough to give a scene a player.
     pub(super) fn player(&mut self, table: Option<Table>, root: &Table) -> Result<()> {
         let (mut def, mut size) = (CharacterDef::default(), None::<Vec2>);
-        let spawn = self.start.map(Spawn::Cell).or(self.level.as_ref().map(Spawn::Level));
+        let spawn = self.start.map(Spawn::Cell).or(self.level.as_deref().map(Spawn::Level));
         let table = match table {
-            Some(table) if self.scene.walker.is_some() => {
+            Some(table) if self.scene.state.walker.is_some() => {
                 return Err(table.error("", "a scene with a [grid] has its walker as the player"));
             }
             Some(mut table) => {
                 (size, def) = (table.take("size")?, table.rest()?);
                 table
             }
-            None if spawn.is_some() && self.scene.walker.is_none() => root.clone(),
+            None if spawn.is_some() && self.scene.state.walker.is_none() => root.clone(),
             None => return Ok(()),
         };
         let world = &mut self.scene.world;
@@ -99,7 +105,7 @@ impl Reader<'_> {
             (true, _) => {}
             (false, Some(spawn)) => {
                 let no_room = || table.error("size", "there is no free place for the player");
-                def.shape = spawn.place(world, size).ok_or_else(no_room)?.into();
+                def.shape = spawn.place(world.gravity(), size).ok_or_else(no_room)?.into();
             }
             (false, None) => {
                 let cause =
@@ -110,12 +116,16 @@ impl Reader<'_> {
         def.controller.get_or_insert_with(|| controller_for(world));
         let id = world.add_character(def).map_err(|error| table.refused(error))?;
         self.names.handles.insert(PLAYER.to_owned(), id.into());
+        self.made.note(PLAYER, 0, Target::Object(id.into()));
         self.scene.player = Some(id);
         Ok(())
     }
 
     pub(super) fn room(&mut self, mut table: Table) -> Result<()> {
-        let terrain = self.scene.world.bounds();
+        let level = self.level.as_deref().zip(self.scene.player_rect());
+        let suited = level.map(|(level, player)| room_for(level, player));
+        let terrain =
+            self.scene.world.bounds().into_iter().chain(suited).reduce(|a, b| a.union(&b));
         let bounds = table.take("bounds")?.or(terrain).ok_or_else(|| table.missing("bounds"))?;
         let (x, y) = (table.take("x")?.unwrap_or_default(), table.take("y")?.unwrap_or_default());
         table.finish()?;
@@ -124,7 +134,7 @@ impl Reader<'_> {
 
     /// All are read before any is placed, so that too many particles are refused at once.
     pub(super) fn sprays(&mut self, tables: Vec<Table>) -> Result<()> {
-        let (mut sprays, mut total) = (Vec::new(), 0);
+        let mut sprays = Vec::new();
         for (number, mut table) in (1..).zip(tables) {
             let usual_radius = Spread::Exactly(ParticleDef::default().radius);
             // Drawn at random, they may overlap.
@@ -142,13 +152,14 @@ impl Reader<'_> {
             if table.has("position") {
                 return Err(table.error("position", "a spray has an `area`, and no `position`"));
             }
-            Spray::check_count(spray.count, total).map_err(|error| table.refused(error))?;
-            total += spray.count;
+            spend(&mut self.budget.particles, spray.count, &table, "count")?;
             sprays.push((spray, table));
         }
-        let world = &mut self.scene.world;
-        sprays
-            .iter()
-            .try_for_each(|(spray, table)| spray.add_to(world).map_err(|e| table.refused(e)))
+        for (spray, table) in sprays {
+            let added =
+                spray.add_to(&mut self.scene.world).map_err(|error| table.refused(error))?;
+            self.made(&table, Target::Particles(added));
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,11 @@
 //! Tile maps that are drawn in characters, and the legends that give the characters a meaning.
 
 use super::table::Table;
-use crate::scene::error::Result;
-use crate::scene::limits::{MAX_LEGEND, MAX_PICTURE_CELLS};
+use super::{Budget, spend};
+use crate::scene::Result;
+use crate::scene::limits::MAX_LEGEND;
 use crate::scene::names::Names;
-use ressort::{IVec2, TileKind, TileMapDef, TileMapId, TileValues, Vec2};
+use ressort::{IVec2, Shape, TileKind, TileMapDef, TileMapId, TileValues, Vec2};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -77,8 +78,8 @@ impl Legend {
         Ok(legend)
     }
 
-    /// Reads `picture`. `cells` counts the cells of all the pictures so far.
-    pub fn picture(&self, owner: &mut Table, y_up: bool, cells: &mut u64) -> Result<Picture> {
+    /// Reads `picture`.
+    pub fn picture(&self, owner: &mut Table, y_up: bool, budget: &mut Budget) -> Result<Picture> {
         let text: String = owner.need("picture")?;
         let lines = text.trim_end().lines().enumerate();
         let lines: Vec<_> = lines.skip_while(|(_, line)| line.trim().is_empty()).collect();
@@ -86,13 +87,16 @@ impl Legend {
         let margin = |line: &str| line.chars().take_while(|c| c.is_whitespace()).count();
         let indent = filled.clone().map(margin).min().unwrap_or(0);
         let width = filled.map(|line| line.chars().count() - indent).max().unwrap_or(0);
-        *cells += width as u64 * lines.len() as u64;
         if width == 0 {
             return Err(owner.error("picture", "the picture is empty"));
-        } else if *cells > MAX_PICTURE_CELLS {
-            let cause = format!("the pictures are past the limit of {MAX_PICTURE_CELLS} cells");
-            return Err(owner.error("picture", cause));
         }
+        spend(&mut budget.cells, width as u64 * lines.len() as u64, owner, "picture")?;
+        let shapes = self.kinds.values().flat_map(|kind| &kind.shapes);
+        let corners = shapes.map(|shape| match shape {
+            Shape::Polygon { points } | Shape::Chain { points, .. } => points.len(),
+            _ => 4,
+        });
+        spend(&mut budget.legend_corners, corners.sum::<usize>() as u64, owner, "picture")?;
 
         let (mut values, mut start) = (vec![0; width * lines.len()], None);
         for (y, &(number, line)) in lines.iter().enumerate() {

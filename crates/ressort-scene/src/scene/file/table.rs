@@ -3,10 +3,11 @@
 //! Serde cannot both flatten a struct and refuse unknown keys. So the scene's own keys are taken
 //! first, and the rest goes to one of the engine's definitions.
 
-use crate::scene::error::{Result, SceneError};
+use crate::scene::sliders::index_of;
 use crate::scene::text::Text;
-use serde::Serialize;
+use crate::scene::{Result, SceneError};
 use serde::de::{DeserializeOwned, IntoDeserializer};
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -17,6 +18,8 @@ pub(super) struct Table<'a> {
     text: &'a Text<'a>,
     /// The key that it stands under.
     pub title: &'a str,
+    /// Its place among the tables under that key, from 0.
+    pub rank: usize,
     start: usize,
     entries: &'a DeTable<'a>,
     /// The keys that have been asked for.
@@ -31,7 +34,7 @@ pub(super) fn parse<'a>(text: &'a Text) -> Result<DeTable<'a>> {
 
 impl<'a> Table<'a> {
     pub fn root(text: &'a Text<'a>, entries: &'a DeTable<'a>) -> Self {
-        Self { text, title: "a scene", start: 0, entries, known: Vec::new() }
+        Self { text, title: "a scene", rank: 0, start: 0, entries, known: Vec::new() }
     }
 
     fn entry(&mut self, key: &'static str) -> Option<&'a Value<'a>> {
@@ -41,7 +44,7 @@ impl<'a> Table<'a> {
 
     fn child(&self, title: &'a str, value: &'a Value<'a>) -> Option<Self> {
         let (entries, start) = (value.get_ref().as_table()?, value.span().start);
-        Some(Self { text: self.text, title, start, entries, known: Vec::new() })
+        Some(Self { text: self.text, title, rank: 0, start, entries, known: Vec::new() })
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -70,8 +73,31 @@ impl<'a> Table<'a> {
     pub fn tables(&mut self, key: &'static str) -> Result<Vec<Self>> {
         let Some(value) = self.entry(key) else { return Ok(Vec::new()) };
         let values = value.get_ref().as_array().map_or(std::slice::from_ref(value), |all| all);
-        let tables: Option<_> = values.iter().map(|value| self.child(key, value)).collect();
+        let tables: Option<_> = (0..)
+            .zip(values)
+            .map(|(rank, value)| Some(Self { rank, ..self.child(key, value)? }))
+            .collect();
         tables.ok_or_else(|| self.error(key, format!("{key} must be tables, written [[{key}]]")))
+    }
+
+    /// [`tables`](Self::tables), of which there may be at most so many.
+    pub fn few_tables(&mut self, key: &'static str, most: usize) -> Result<Vec<Self>> {
+        let tables = self.tables(key)?;
+        match tables.get(most) {
+            Some(table) => Err(table.error("", format!("{key} is past the limit of {most}"))),
+            None => Ok(tables),
+        }
+    }
+
+    /// The number that is written under these keys, in one of the tables of a section.
+    pub fn number_at(&self, section: &str, rank: usize, keys: &[String]) -> Option<f32> {
+        let section = self.entries.get(section)?;
+        let table = section.get_ref().as_array().map_or(Some(section), |all| all.get(rank))?;
+        let value = keys.iter().try_fold(table, |value, key| match value.get_ref() {
+            DeValue::Array(all) => all.get(index_of(key)?),
+            value => value.as_table()?.get(key.as_str()),
+        })?;
+        f32::deserialize(value.clone().into_deserializer()).ok()
     }
 
     /// Every entry, as a table whose title is its key.

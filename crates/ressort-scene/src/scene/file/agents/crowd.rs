@@ -3,7 +3,10 @@
 use super::parts::{Beacon, Led};
 use super::scatter::Scatter;
 use super::{Reader, Reference, Table, name_in};
-use crate::scene::error::Result;
+use crate::level::limits::Allowance;
+use crate::scene::Result;
+use crate::scene::file::spend;
+use crate::scene::sliders::Target;
 use ressort::{AgentDef, Behaviour, Body, GroupDef, Handle, Weighted};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +15,8 @@ const MAX_IN_CROWDS: u64 = 1_000_000;
 /// Behaviours of one agent, and points in the path of a crowd, each of whom has a copy.
 const MAX_BEHAVIOURS: usize = 16;
 const MAX_CROWD_WAYPOINTS: usize = 64;
+/// As a share of `max_speed`.
+const MOST_DEVIATION: f32 = 0.3;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,7 +30,7 @@ impl Reader<'_> {
         let button = table.take("button")?;
         let id = self.scene.world.add_group(table.rest::<GroupDef>()?);
         let id = id.map_err(|error| table.refused(error))?;
-        self.scene.parts.add(Beacon { led: Led::Group(id), button });
+        self.add_part(Beacon { led: Led::Group(id), button });
         self.name(&table, Some(name), id.into())
     }
 
@@ -34,7 +39,8 @@ impl Reader<'_> {
         let mut added = Vec::new();
         for mut table in tables {
             let (name, button) = (name_in(&mut table)?, table.take("button")?);
-            let (body, behaviours) = (table.take::<String>("body")?, table.tables("behaviours")?);
+            let (body, behaviours) =
+                (table.take::<String>("body")?, table.few_tables("behaviours", MAX_BEHAVIOURS)?);
             let def = self.agent_def(&mut table)?;
             let body = match (body, table.has("position")) {
                 (None, true) => self.scene.world.add_agent(def).map(Body::from),
@@ -50,9 +56,10 @@ impl Reader<'_> {
             };
             let body = body.map_err(|error| table.refused(error))?;
             if button.is_some() {
-                self.scene.parts.add(Beacon { led: Led::Agent(body), button });
+                self.add_part(Beacon { led: Led::Agent(body), button });
             }
             self.name(&table, name, body.into())?;
+            self.made(&table, Target::Agents([(body, 0.0)].into(), 0.0));
             added.push((body, behaviours, table));
         }
         added.into_iter().try_for_each(|(body, behaviours, table)| {
@@ -63,17 +70,19 @@ impl Reader<'_> {
 
     /// All are read before any is placed, so that too many agents are refused at once.
     pub(super) fn crowds(&mut self, tables: Vec<Table>) -> Result<()> {
-        let (mut crowds, mut room) = (Vec::new(), MAX_IN_CROWDS);
+        let (mut crowds, mut room) =
+            (Vec::new(), Allowance::new(MAX_IN_CROWDS, "agents in crowds"));
         for (number, mut table) in (1..).zip(tables) {
-            let scatter = Scatter::take(self, &mut table, number, &mut room, MAX_IN_CROWDS)?;
+            let scatter = Scatter::take(self, &mut table, number)?;
+            spend(&mut room, scatter.count as u64, &table, "count")?;
             let deviation: f32 = table.take("speed_deviation")?.unwrap_or(0.0);
-            let behaviours = self.behaviours(table.tables("behaviours")?)?;
+            let behaviours = self.behaviours(table.few_tables("behaviours", MAX_BEHAVIOURS)?)?;
             let def = AgentDef { behaviours, ..self.agent_def(&mut table)? };
             let is_long = |it: &Weighted| matches!(&it.behaviour, Behaviour::FollowPath { points, .. } if points.len() > MAX_CROWD_WAYPOINTS);
             def.validate().map_err(|error| table.refused(error))?;
             if table.has("position") {
                 return Err(table.error("position", "a crowd has an `area`, and no `position`"));
-            } else if !(0.0..=0.3 * def.top_speed()).contains(&deviation) {
+            } else if !(0.0..=MOST_DEVIATION * def.top_speed()).contains(&deviation) {
                 let cause = "speed_deviation must be from 0 to three tenths of max_speed";
                 return Err(table.error("speed_deviation", cause));
             } else if def.behaviours.iter().any(is_long) {
@@ -85,14 +94,19 @@ impl Reader<'_> {
         }
         for (scatter, deviation, def, table) in crowds {
             let places = scatter.places(self, &table, def.radius, 2.1 * def.radius, def.mask)?;
+            let mut agents = Vec::new();
             for (n, position) in places.into_iter().enumerate() {
                 // The sum of three even draws is close to normal, and never far out.
                 let normal = 2.0 * (2..5).map(|draw| scatter.share(n, draw) - 0.5).sum::<f32>();
                 let max_speed = Some(def.top_speed() + deviation * normal);
                 let added =
                     self.scene.world.add_agent(AgentDef { position, max_speed, ..def.clone() });
-                added.map_err(|error| table.refused(error))?;
+                agents.push((
+                    added.map_err(|error| table.refused(error))?.into(),
+                    deviation * normal,
+                ));
             }
+            self.made(&table, Target::Agents(agents.into(), deviation / MOST_DEVIATION));
         }
         Ok(())
     }
@@ -128,11 +142,6 @@ impl Reader<'_> {
     }
 
     fn behaviours(&self, tables: Vec<Table>) -> Result<Vec<Weighted>> {
-        if let Some(table) = tables.get(MAX_BEHAVIOURS) {
-            return Err(
-                table.error("", format!("behaviours is past the limit of {MAX_BEHAVIOURS}"))
-            );
-        }
         let read = |mut table: Table| {
             let weight = table.take("weight")?.unwrap_or(1.0);
             let behaviour: Behaviour<Reference> = table.rest()?;

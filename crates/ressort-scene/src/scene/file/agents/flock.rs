@@ -3,21 +3,22 @@
 use super::parts::{Mute, Muted};
 use super::scatter::Scatter;
 use super::{Reader, Reference, Table, name_in};
-use crate::scene::error::Result;
+use crate::scene::Result;
 use ressort::{FlockDef, Handle, Reaction, Subject, Vec2};
 
-/// Boids in all of a scene's flocks.
-const MAX_BOIDS: u64 = 4_000_000;
+/// Every boid looks to each of its reactions in every tick.
+const MAX_REACTIONS: usize = 64;
 
 impl Reader<'_> {
     /// All are read before any is placed, and placed before any is given its reactions.
     pub(super) fn flocks(&mut self, tables: Vec<Table>) -> Result<()> {
-        let (mut flocks, mut added, mut room) = (Vec::new(), Vec::new(), MAX_BOIDS);
+        let (mut flocks, mut added) = (Vec::new(), Vec::new());
         for (number, mut table) in (1..).zip(tables) {
-            flocks.push((Scatter::take(self, &mut table, number, &mut room, MAX_BOIDS)?, table));
+            flocks.push((Scatter::take(self, &mut table, number)?, table));
         }
         for (scatter, mut table) in flocks {
-            let (name, reactions) = (name_in(&mut table)?, table.tables("reactions")?);
+            let (name, reactions) =
+                (name_in(&mut table)?, table.few_tables("reactions", MAX_REACTIONS)?);
             let buttons: Option<Muted> = table.take("mute")?;
             let def: FlockDef = table.rest()?;
             let id =
@@ -28,7 +29,7 @@ impl Reader<'_> {
             let boids = self.scene.world.add_boids(id, &places, &velocities.collect::<Vec<_>>());
             boids.map_err(|error| table.refused(error))?;
             if let Some(buttons) = buttons {
-                self.scene.parts.add(Mute { flock: id, buttons, weights: [0.0; 3] });
+                self.add_part(Mute { flock: id, buttons, weights: [0.0; 3] });
             }
             self.name(&table, name, id.into())?;
             added.push((id, reactions, table));

@@ -6,7 +6,8 @@ mod parts;
 mod scatter;
 
 use super::{Reader, Table, name_in};
-use crate::scene::error::Result;
+use crate::scene::Result;
+use crate::scene::limits::MAX_BULK_SECTIONS;
 use crate::scene::names::Measure;
 use ressort::{Body, Census, FlowMeter, Handle, Target, Vec2};
 use serde::{Deserialize, Serialize};
@@ -25,11 +26,11 @@ pub(super) struct Sections<'a> {
 impl<'a> Sections<'a> {
     pub fn take(root: &mut Table<'a>) -> Result<Self> {
         Ok(Self {
-            groups: root.tables("group")?,
+            groups: root.few_tables("group", MAX_BULK_SECTIONS)?,
             agents: root.tables("agent")?,
-            crowds: root.tables("crowd")?,
-            flocks: root.tables("flock")?,
-            measures: root.tables("measure")?,
+            crowds: root.few_tables("crowd", MAX_BULK_SECTIONS)?,
+            flocks: root.few_tables("flock", MAX_BULK_SECTIONS)?,
+            measures: root.few_tables("measure", MAX_BULK_SECTIONS)?,
         })
     }
 
@@ -75,7 +76,7 @@ impl Reader<'_> {
         };
         let measure = measure.map_err(|error| table.refused(error))?;
         if let Measure::Line(meter) = &measure {
-            self.scene.parts.add(parts::Tape(meter.line()));
+            self.add_part(parts::Tape(meter.line()));
         }
         match self.names.measures.insert(name.clone(), measure) {
             Some(_) => Err(table.error("name", format!("the name {name:?} is taken"))),

@@ -1,6 +1,7 @@
 //! What a player does to agents and flocks, and the marks that show it.
 
-use crate::scene::controls::{Button, Controls, Part};
+use crate::scene::controls::{Button, Controls};
+use crate::scene::parts::{Part, saves};
 use ressort::{Body, Color, DrawList, FlockId, GroupId, Target, Vec2, Weighted, World};
 use serde::{Deserialize, Serialize};
 use std::convert::Infallible;
@@ -104,16 +105,15 @@ impl Part for Mute {
         for ((button, weight), kept) in buttons.into_iter().zip(weights).zip(&mut self.weights) {
             match button.map(|button| (before.holds(button), held.holds(button))) {
                 Some((false, true)) => *kept = std::mem::take(weight),
-                Some((true, false)) => *weight = *kept,
+                // A slider may have given it a weight meanwhile.
+                Some((true, false)) if *weight == 0.0 => *weight = *kept,
                 _ => {}
             }
         }
-        world.redefine_flock(self.flock, def).expect("each weight is zero or one that it had");
+        world.redefine_flock(self.flock, def).ok();
     }
 
-    fn state_hash(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(self.weights.map(f32::to_le_bytes).as_flattened())
-    }
+    saves!(weights);
 }
 
 /// Shows the line of a measure.

@@ -1,7 +1,8 @@
 //! Places for many bodies: a shaken lattice over an area, less what is in a wall.
 
 use super::{Reader, Table};
-use crate::scene::error::Result;
+use crate::scene::Result;
+use crate::scene::file::spend;
 use ressort::{Filter, Rect, Shape, Vec2};
 
 /// The lattice is made finer until it has this many times as many places as are wanted.
@@ -15,18 +16,9 @@ pub(super) struct Scatter {
 }
 
 impl Scatter {
-    /// `room` is how many more the scene may have of `limit`.
-    pub fn take(
-        reader: &Reader,
-        table: &mut Table,
-        number: u64,
-        room: &mut u64,
-        limit: u64,
-    ) -> Result<Self> {
+    pub fn take(reader: &mut Reader, table: &mut Table, number: u64) -> Result<Self> {
         let count: u64 = table.need("count")?;
-        let past =
-            || table.error("count", format!("count takes the scene past the limit of {limit}"));
-        *room = room.checked_sub(count).ok_or_else(past)?;
+        spend(&mut reader.budget.particles, count, table, "count")?;
         let area = table.take("area")?.unwrap_or_else(|| reader.scene.bounds());
         if !(area.max().is_finite() && area.size.min_element() > 0.0) {
             return Err(table.error("area", "area must be finite, with both sides above zero"));

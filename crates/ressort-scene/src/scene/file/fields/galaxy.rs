@@ -1,10 +1,13 @@
 //! Galaxies: discs of particles, each set going at the speed that keeps it on a circle.
 
-use super::Table;
-use crate::scene::error::Result;
-use crate::scene::spray::{Dice, Spray};
-use ressort::{Color, MutualGravity, ParticleDef, Vec2, World, WorldDef};
+use super::{Reader, Table};
+use crate::scene::Result;
+use crate::scene::file::spend;
+use crate::scene::sliders::Target;
+use crate::scene::spray::Dice;
+use ressort::{Color, MutualGravity, ParticleDef, ParticleId, Vec2, World, WorldDef};
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 /// The density falls by e over this share of the radius.
 const SCALE_LENGTH: f32 = 0.25;
@@ -29,18 +32,18 @@ struct Galaxy {
 }
 
 /// All are read before any is placed, so that too many particles are refused at once.
-pub(super) fn read(tables: Vec<Table>, world: &mut World) -> Result<()> {
-    let (mut galaxies, mut total) = (Vec::new(), 0);
+pub(super) fn read(tables: Vec<Table>, reader: &mut Reader) -> Result<()> {
+    let mut galaxies = Vec::new();
     for (number, mut table) in (1..).zip(tables) {
         let galaxy = Galaxy::read(&mut table, number)?;
-        Spray::check_count(galaxy.count, total)
-            .map_err(|error| table.error("count", error.to_string().replace("spray", "galaxy")))?;
-        total += galaxy.count;
+        spend(&mut reader.budget.particles, galaxy.count, &table, "count")?;
         galaxies.push((galaxy, table));
     }
-    galaxies
-        .iter()
-        .try_for_each(|(galaxy, table)| galaxy.add_to(world).map_err(|error| table.refused(error)))
+    for (galaxy, table) in galaxies {
+        let stars = galaxy.add_to(&mut reader.scene.world).map_err(|error| table.refused(error))?;
+        reader.made(&table, Target::Particles(stars));
+    }
+    Ok(())
 }
 
 impl Galaxy {
@@ -90,7 +93,7 @@ impl Galaxy {
         }
     }
 
-    fn add_to(&self, world: &mut World) -> ressort::Result<()> {
+    fn add_to(&self, world: &mut World) -> ressort::Result<Arc<[ParticleId]>> {
         let mut dice = Dice::new(self.seed);
         let star = |_| {
             let (distance, (sin, cos)) =
@@ -111,7 +114,7 @@ impl Galaxy {
             let random = Vec2::new(stray(), stray()) * self.heat * circling.length();
             star.velocity = self.velocity + circling * self.spin + random;
         }
-        world.add_particles(stars).map(drop)
+        world.add_particles(stars).map(Arc::from)
     }
 
     /// The inward pull over the distance, at any distance. It is measured by letting the stars fall

@@ -4,9 +4,11 @@ mod galaxy;
 mod parts;
 
 use super::{Reader, Table};
-use crate::scene::error::Result;
+use crate::scene::Result;
+use crate::scene::limits::MAX_BULK_SECTIONS;
+use crate::scene::sliders::Target;
 use parts::{Arrows, Thrust};
-use ressort::{FieldMap, Handle, MutualGravity, Rect, UVec2, Vec2, Water, WaterDef, World, Zone};
+use ressort::{FieldMap, Handle, MutualGravity, Rect, UVec2, Water, WaterDef, World, Zone};
 
 pub(super) const BUILT_IN: &[(&str, &str)] =
     built_in!["planets", "field", "orbits", "galaxy", "pool"];
@@ -31,9 +33,9 @@ impl<'a> Sections<'a> {
         let sections = Self {
             attractors: root.tables("attractor")?,
             regions: root.tables("region")?,
-            waters: root.tables("water")?,
+            waters: root.few_tables("water", MAX_SOURCES)?,
             mutual_gravity: root.table("mutual_gravity")?,
-            galaxies: root.tables("galaxy")?,
+            galaxies: root.few_tables("galaxy", MAX_BULK_SECTIONS)?,
             thrusts: root.tables("thrust")?,
             field_map: root.table("field_map")?,
         };
@@ -44,14 +46,18 @@ impl<'a> Sections<'a> {
         }
     }
 
+    /// Comes before any body is placed, since tiles that are to be water are solid until then.
+    pub fn flood(&mut self, reader: &mut Reader) -> Result<()> {
+        self.waters.drain(..).try_for_each(|table| reader.water(table))
+    }
+
     pub fn read(self, reader: &mut Reader) -> Result<()> {
         for table in self.attractors {
             reader.object(table, "strength", World::add_attractor)?;
         }
         self.regions.into_iter().try_for_each(|table| reader.region(table))?;
-        self.waters.into_iter().try_for_each(|table| reader.water(table))?;
         self.mutual_gravity.into_iter().try_for_each(|table| reader.mutual_gravity(table))?;
-        galaxy::read(self.galaxies, &mut reader.scene.world)?;
+        galaxy::read(self.galaxies, reader)?;
         self.thrusts.into_iter().try_for_each(|table| reader.thrust(table))?;
         self.field_map.into_iter().try_for_each(|table| reader.field_map(table))
     }
@@ -75,20 +81,19 @@ impl Reader<'_> {
         if named.peek().is_none() {
             return Err(table.error("tiles", format!("no tile of a legend has the name {name:?}")));
         }
+        let mut zones = Vec::new();
         let flooded = named.try_for_each(|(&(map, value), _)| {
-            let mut is_zone = false;
-            let tiles = world.tiles(map)?;
-            tiles.each_tile(tiles.bounds(), |cell, held| {
-                is_zone |= held == value && tiles.role(cell) == ressort::Role::Zone
-            });
+            zones.push(Zone::Tiles { map, value });
             // A zone keeps the shape and the colour that its legend gave it.
-            if is_zone {
+            if world.tiles(map)?.kind(value).role == ressort::Role::Zone {
                 world.set_water(Zone::Tiles { map, value }, water)
             } else {
                 world.flood_tiles(map, value, water)
             }
         });
-        flooded.map_err(|error| table.refused(error))
+        flooded.map_err(|error| table.refused(error))?;
+        self.made(&table, Target::Waters(zones.into()));
+        Ok(())
     }
 
     fn mutual_gravity(&mut self, mut table: Table) -> Result<()> {
@@ -96,6 +101,7 @@ impl Reader<'_> {
             table.take("masses")?.unwrap_or_default();
         let gravity: MutualGravity = table.rest()?;
         self.scene.world.set_mutual_gravity(gravity).map_err(|error| table.refused(error))?;
+        self.made(&table, Target::MutualGravity);
         masses.into_iter().try_for_each(|(name, mass)| {
             let id = self.particle_named(&table, "masses", &name)?;
             self.scene
@@ -114,12 +120,9 @@ impl Reader<'_> {
 
     fn thrust(&mut self, mut table: Table) -> Result<()> {
         let (body, force) = (self.named_body(&mut table)?, table.need::<f32>("force")?);
-        let world = &mut self.scene.world;
-        let tried = world
-            .set_force(body, Vec2::splat(force))
-            .and_then(|()| world.set_force(body, Vec2::ZERO));
-        tried.map_err(|error| table.refused(error))?;
-        self.scene.parts.add(Thrust { body, force });
+        Thrust::check(force).map_err(|cause| table.error("force", cause))?;
+        let part = self.add_part(Thrust { body, force });
+        self.made(&table, Target::Part(part));
         table.finish()
     }
 
@@ -135,7 +138,7 @@ impl Reader<'_> {
             map.subject = Some(self.particle_named(&table, "body", &name)?);
         }
         table.finish()?;
-        self.scene.parts.add(Arrows::new(map));
+        self.add_part(Arrows::new(map));
         Ok(())
     }
 }

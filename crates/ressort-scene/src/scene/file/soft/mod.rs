@@ -2,10 +2,12 @@
 
 mod play;
 
-use super::{Reader, Table, name_in};
+use super::{Reader, Table, name_in, spend};
+use crate::scene::Result;
 use crate::scene::controls::Button;
-use crate::scene::error::Result;
-use play::{Driver, Hand, Tuner};
+use crate::scene::sliders::Target;
+use crate::scene::tools::Hand;
+use play::{Driver, Tuner};
 use ressort::{
     Anchor, BlobController, Color, Handle, LinkDef, MAX_MAGNITUDE, ParticleDef, RopeDef, ShapedDef,
     SoftId, UVec2, Vec2, World,
@@ -36,14 +38,6 @@ struct On {
     offset: Option<Vec2>,
     /// Which of a soft body's particles.
     particle: Option<usize>,
-}
-
-/// How the player drives a soft body.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Drive {
-    roll_speed: Option<f32>,
-    jump_height: Option<f32>,
 }
 
 type Read = fn(&mut Reader, Table) -> Result<()>;
@@ -78,9 +72,11 @@ impl<'a> Sections<'a> {
 
     pub fn read(self, reader: &mut Reader) -> Result<()> {
         for (table, read) in self.tables {
-            let place = table.clone();
+            let (place, before) = (table.clone(), reader.scene.world.particles().len());
             read(reader, table)?;
             reader.check_room(&place, 0)?;
+            let added = reader.scene.world.particles().len() - before;
+            spend(&mut reader.budget.particles, added as u64, &place, "points")?;
         }
         self.hand.into_iter().try_for_each(|table| reader.hand(table))
     }
@@ -113,23 +109,23 @@ impl Reader<'_> {
         needed: &str,
         add: impl FnOnce(&mut World, Def) -> ressort::Result<SoftId>,
     ) -> Result<()> {
-        let (drive, range) =
-            (table.take::<Drive>("controller")?, table.take::<[f32; 2]>("stiffness_range")?);
+        let (drive, range) = (
+            table.take::<BlobController>("controller")?,
+            table.take::<[f32; 2]>("stiffness_range")?,
+        );
         let (place, mut made) = (table.clone(), None);
         self.object(table, needed, |world, def| add(world, def).inspect(|&id| made = Some(id)))?;
         let Some(body) = made else { return Ok(()) };
-        if let Some(Drive { roll_speed, jump_height }) = drive {
-            let set = self
-                .scene
-                .world
-                .set_blob_controller(body, BlobController { roll_speed, jump_height });
+        if let Some(controller) = drive {
+            let set = self.scene.world.set_blob_controller(body, controller);
             set.map_err(|error| place.error("controller", error))?;
-            self.scene.parts.add(Driver(body));
+            let driver = self.add_part(Driver { body, controller });
+            self.made(&place, Target::Driven(body, driver));
         }
         if let Some(range) = range {
             let [least, most] = range.map(|it| positive(&place, "stiffness_range", it));
             let (least, most) = (least?, most?);
-            self.scene.parts.add(Tuner { body, least: least.min(most), most: most.max(least) });
+            self.add_part(Tuner { body, least: least.min(most), most: most.max(least) });
         }
         Ok(())
     }
@@ -204,15 +200,18 @@ impl Reader<'_> {
                 ..grain
             }
         });
-        self.scene.world.add_particles(grains).map(drop).map_err(|error| table.refused(error))
+        let added = self.scene.world.add_particles(grains).map_err(|error| table.refused(error))?;
+        let target = Target::Particles(added.into());
+        self.made(&table, target);
+        Ok(())
     }
 
     fn hand(&mut self, mut table: Table) -> Result<()> {
         let grab = table.take("grab")?.unwrap_or(Button::LeftClick);
         let cut = table.take("cut")?.unwrap_or(Button::RightClick);
-        let reach = table.take("reach")?.unwrap_or(self.scene.bounds().size.length() / 40.0);
+        let reach = table.take("reach")?.unwrap_or(Hand::usual_reach(self.scene.bounds().size));
         let reach = positive(&table, "reach", reach)?;
-        self.scene.parts.add(Hand { grab, cut, reach, holding: None, blade: None });
+        self.add_part(Hand::new(grab, cut, reach));
         table.finish()
     }
 }
