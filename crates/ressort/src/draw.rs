@@ -30,9 +30,40 @@ impl Color {
     /// Particles.
     pub const PARTICLE: Self = Self::hex(0x8fd3ffff);
 
+    /// Links that belong to no soft body.
+    pub const LINK: Self = Self::hex(0xc9d1f0ff);
+    /// Ropes and bridges.
+    pub const ROPE: Self = Self::hex(0xd9a86cff);
+    /// Blobs.
+    pub const BLOB: Self = Self::hex(0xe86a9aff);
+    /// Agents and cloth.
+    pub const AGENT: Self = Self::hex(0xff9bb3ff);
+    /// Boids.
+    pub const BOID: Self = Self::hex(0xd8e6ffff);
+    /// Attractors, lattices, and links that push.
+    pub const CALM: Self = Self::hex(0x5a9cf0ff);
+    /// Exits, ways to them, and stable points.
+    pub const GOAL: Self = Self::hex(0x7ee0a0ff);
+    /// Repellers, unstable points, and links that pull hard.
+    pub const ALARM: Self = Self::hex(0xff5f6dff);
+    /// Pointers, aims and selections.
+    pub const MARK: Self = Self::hex(0xffffffff);
+
     /// A colour from `0xrrggbbaa`.
     pub const fn hex(rgba: u32) -> Self {
         Self(rgba.to_be_bytes())
+    }
+
+    /// The same colour, from clear at 0 to opaque at 255.
+    pub const fn with_alpha(self, alpha: u8) -> Self {
+        let [red, green, blue, _] = self.0;
+        Self([red, green, blue, alpha])
+    }
+
+    /// The colour that lies this share of the way to `other`, from 0 to 1.
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let mix = |from: u8, to: u8| f32::from(from) * (1.0 - share) + f32::from(to) * share;
+        Self([0, 1, 2, 3].map(|at| mix(self.0[at], other.0[at]).round() as u8))
     }
 }
 

@@ -3,6 +3,7 @@
 mod pictures;
 mod refusals;
 mod runs;
+mod states;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
@@ -28,6 +29,7 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ressort"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
 

@@ -14,7 +14,7 @@ fn bad_input_gets_one_line_and_writes_nothing() {
     ];
     let folder = Folder::with(&files);
     for (arguments, message) in [
-        ("run nowhere", "nowhere: no file has this name, and the built-in scenes are platformer"),
+        ("run nowhere", "nowhere: no file has this name, and the built-in scenes are "),
         ("run nowhere.toml", "nowhere.toml: cannot read it"),
         ("run cut.tmx", "cut.tmx: "),
         ("render typo.toml -o old.png", "typo.toml: line 3: world: unknown key `gravty`"),
@@ -31,6 +31,7 @@ fn bad_input_gets_one_line_and_writes_nothing() {
         ("render bounce -o new.jpg", "new.jpg: the name of a picture must end in .png or .gif"),
         ("render bounce -o no/new.png", "no/new.png: cannot write it"),
         ("render bounce -o new.png --size 9000x9000", "each from 1 to 8192"),
+        ("render bounce -o new.gif --size 5000x9", "past the limit of 4096 a side"),
         ("render bounce -o new.gif --steps 99999", "new.gif: a GIF is limited to 10000 frames"),
     ] {
         let output = folder.command(arguments).output().unwrap();

@@ -14,10 +14,12 @@ fn list_gives_a_line_for_each_scene_name_first() {
     assert!(rows.iter().all(|row| row.1.ends_with('.')));
 }
 
+/// Other systems always have a display.
+#[cfg(target_os = "linux")]
 #[test]
 fn play_and_no_command_say_how_to_get_a_picture_and_that_works() {
-    let folder = Folder::with(&[CAVE]);
-    for (arguments, source) in [("", "platformer"), ("play cave.txt", "cave.txt")] {
+    let (folder, first) = (Folder::with(&[CAVE]), Scene::built_in_names().next().unwrap());
+    for (arguments, source) in [("", first), ("play cave.txt", "cave.txt")] {
         let said = folder.ressort(arguments);
         let advice = format!("render {source} -o picture.png");
         assert!(said.contains("hash") && said.contains(&advice), "{said}");

@@ -3,7 +3,7 @@
 //! A frame holds only the pixels that changed, in a palette of their commonest colours. Flat colours
 //! thus stay exact and never flicker, as they do under a quantiser made for photographs.
 
-use super::Canvas;
+use super::canvas::Canvas;
 use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use ressort::UVec2;

@@ -69,7 +69,8 @@ impl Summary {
             "scene": scene.name(),
             "steps": world.ticks(),
             "seconds": world.ticks() as f64 / world.rate(),
-            "hash": hash(scene),
+            "hash": hex(scene.state_hash()),
+            "part_hashes": BTreeMap::from(world.part_hashes().map(|(part, it)| (part, hex(it)))),
             "characters": world.characters().len(),
             "particles": world.particles().len(),
             "solids": world.solids().len(),
@@ -113,7 +114,7 @@ impl Summary {
         for (name, measure) in &self.measures {
             row("measure", format!("{name}: {}", describe(measure)))?;
         }
-        row("hash", hash(scene))
+        row("hash", hex(scene.state_hash()))
     }
 }
 
@@ -148,8 +149,8 @@ fn describe(measure: &Measure) -> String {
 }
 
 /// Text, since JSON's readers round numbers of 64 bits.
-fn hash(scene: &Scene) -> String {
-    format!("{:016x}", scene.state_hash())
+fn hex(hash: u64) -> String {
+    format!("{hash:016x}")
 }
 
 /// Through the shortest decimals that give each `f32`, so that 0.1 is not 0.10000000149.

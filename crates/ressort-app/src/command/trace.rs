@@ -72,7 +72,7 @@ impl<'a> Trace<'a> {
 
 /// A spreadsheet would run a name that begins like a formula; an apostrophe keeps it text.
 fn as_text(name: &str) -> Cow<'_, str> {
-    match name.trim_start().starts_with(['=', '+', '-', '@']) {
+    match name.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
         true => format!("'{name}").into(),
         false => name.into(),
     }

@@ -1,23 +1,23 @@
 //! The arguments that every command which runs a scene shares.
 
-use crate::level_flags::LevelFlags;
+use super::level_flags::LevelFlags;
 use anyhow::{Context, Result, bail};
 use clap::{Args, value_parser};
 use ressort::Workers;
 use ressort_scene::{InputScript, MAX_STEPS, Scene};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// What to run, and for how long.
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(allow_negative_numbers = true)]
 pub struct Source {
     /// A built-in scene's name, a scene file (.toml), or a level file (Tiled, LDtk, CSV or ASCII)
     #[arg(value_name = "SOURCE")]
     pub path: PathBuf,
-    /// How many steps to run [default: the length of the scene, or of its input script]
+    /// The step to end at [default: the length of the scene, or of its input script]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_STEPS))]
     steps: Option<u64>,
-    /// An input script (CSV) for the player, in place of the scene's own
+    /// An input script or a recording (CSV), in place of the scene's own
     #[arg(long, value_name = "FILE")]
     inputs: Option<PathBuf>,
     /// Scatter this many bouncing particles through the free space
@@ -42,10 +42,10 @@ impl Source {
         let mut scene = Scene::open_with(&self.path, &self.level.options())?;
         let path = self.path.display();
         if let Some(script) = script {
-            if !scene.takes_input() {
+            if !scene.takes_input() && !script.is_recording() {
                 bail!("{path}: --inputs needs a player, and this scene has none");
             }
-            scene.set_script(script);
+            scene.set_script(script)?;
         }
         if let Some(count) = self.particles {
             scene.scatter_particles(count).with_context(|| format!("{path}: --particles"))?;
@@ -58,11 +58,15 @@ impl Source {
     /// Passes on the scene's warnings. Call it once nothing can be refused any more, so that a
     /// refusal stays one line.
     pub fn warn(&self, scene: &Scene) {
-        crate::warn(&self.path, scene.warnings());
+        super::warn(&self.path, scene.warnings());
     }
 
-    /// The files that the command line names as input.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(self.path.as_path()).chain(self.inputs.as_deref())
+    pub fn has_inputs(&self) -> bool {
+        self.inputs.is_some()
+    }
+
+    /// The files that a scene opened from here was read from.
+    pub fn files(&self, scene: &Scene) -> Vec<PathBuf> {
+        scene.files().iter().chain(&self.inputs).cloned().collect()
     }
 }

@@ -1,9 +1,11 @@
 //! `ressort render`.
 
-use crate::output::write_whole;
-use crate::picture::{Canvas, Film, Trail};
-use crate::progress::step_through;
-use crate::source::Source;
+use super::canvas::Canvas;
+use super::film::Film;
+use super::output::write_whole;
+use super::progress::step_through;
+use super::source::Source;
+use crate::paint::{PlayerTrail, ring_small_player};
 use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 use ressort::{Camera, DrawList, UVec2, Vec2};
@@ -13,6 +15,7 @@ use std::path::PathBuf;
 
 /// The most pixels along a side.
 const MAX_SIDE: u32 = 8192;
+const MAX_FILM_SIDE: u32 = 4096;
 const MAX_FRAMES: u64 = 10_000;
 const FRAMES_A_SECOND: f64 = 30.0;
 /// What a picture is fitted into when no size is given.
@@ -20,6 +23,8 @@ const STILL_FRAME: Vec2 = Vec2::new(1600.0, 1000.0);
 const FILM_FRAME: Vec2 = Vec2::new(800.0, 500.0);
 /// The seconds of trail behind the player in a film.
 const FILM_TRAIL: f64 = 1.5;
+/// The most steps of trail in a still picture.
+const STILL_TRAIL: usize = 20_000;
 
 #[derive(Args)]
 pub struct Render {
@@ -61,7 +66,7 @@ fn parse_size(text: &str) -> Result<(u32, Option<u32>), String> {
 /// All that it takes to turn a scene into pixels.
 struct Studio {
     camera: Camera,
-    trail: Option<Trail>,
+    trail: Option<PlayerTrail>,
     list: DrawList,
     canvas: Canvas,
 }
@@ -69,14 +74,15 @@ struct Studio {
 impl Studio {
     /// Keeps the camera and the trail up with a scene, at its start and after each step.
     fn watch(&mut self, scene: &Scene) -> Result<()> {
-        self.trail.iter_mut().for_each(|trail| trail.extend(scene));
+        self.trail.iter_mut().for_each(|trail| trail.record(scene));
         Ok(scene.aim(&mut self.camera, (1.0 / scene.world().rate()) as f32)?)
     }
 
     fn shoot(&mut self, scene: &Scene) -> &Canvas {
         scene.draw(&mut self.list, Some(self.camera.view()));
         if let Some(trail) = &self.trail {
-            trail.draw(&mut self.list.overlay, &self.camera);
+            trail.draw(&mut self.list.back);
+            ring_small_player(scene, &self.camera, &mut self.list.overlay);
         }
         self.canvas.paint(&self.list, &self.camera);
         &self.canvas
@@ -102,7 +108,7 @@ impl Render {
         let mut studio = studio.with_context(|| self.source.path.display().to_string())?;
         let size = studio.canvas.size();
 
-        write_whole(&self.output, &self.source, |file| {
+        write_whole(&self.output, &self.source.files(&scene), |file| {
             self.source.warn(&scene);
             if !is_film {
                 step_through(&mut scene, steps, |scene| studio.watch(scene))?;
@@ -134,13 +140,21 @@ impl Render {
             }
             None => fitted((frame / shown).min_element()),
         };
-        let size = size.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE));
+        let (size, most) = (size.max(UVec2::ONE), if is_film { MAX_FILM_SIDE } else { MAX_SIDE });
+        if size.max_element() > most {
+            bail!(
+                "{}×{} pixels is past the limit of {most} a side for this picture",
+                size.x,
+                size.y
+            );
+        }
         let camera = match view {
             View::Whole => scene.overview(size.as_vec2())?,
             View::Camera => scene.camera(size.as_vec2())?,
         };
-        let length = is_film.then(|| (FILM_TRAIL * scene.world().rate()) as u64);
-        let trail = (!self.no_trail).then(|| Trail::new(length));
+        let steps =
+            if is_film { (FILM_TRAIL * scene.world().rate()) as usize } else { STILL_TRAIL };
+        let trail = (!self.no_trail).then(|| PlayerTrail::new(steps));
         Ok(Studio { camera, trail, list: DrawList::default(), canvas: Canvas::new(size)? })
     }
 }

@@ -8,7 +8,7 @@ use ressort_scene::level::{Selector, View};
 /// Set on each option, since one set on the whole would also take in the options that follow.
 const HEADING: &str = "Level files";
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct LevelFlags {
     /// What blocks: layers, objects, classes, tile ids (7, 5-24) or characters, between commas
     #[arg(long, help_heading = HEADING, value_name = "WHAT")]

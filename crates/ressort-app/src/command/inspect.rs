@@ -1,7 +1,7 @@
 //! `ressort inspect`: what a level was taken for, and by which rules.
 
-use crate::level_flags::LevelFlags;
-use crate::summary::pair;
+use super::level_flags::LevelFlags;
+use super::summary::pair;
 use anyhow::Result;
 use clap::Args;
 use ressort::Rect;
@@ -34,7 +34,7 @@ impl Inspect {
         } else {
             write_text(&level, out)?;
         }
-        crate::warn(&self.path, &level.warnings);
+        super::warn(&self.path, &level.warnings);
         Ok(())
     }
 }

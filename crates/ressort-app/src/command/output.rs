@@ -1,0 +1,20 @@
+//! Output files, which are written whole or not at all, and never over an input.
+
+use anyhow::{Context, Result, bail};
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub fn write_whole<T>(
+    path: &Path,
+    inputs: &[PathBuf],
+    write: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    let is_input =
+        |target: PathBuf| inputs.iter().flat_map(fs::canonicalize).any(|it| it == target);
+    if fs::canonicalize(path).is_ok_and(is_input) {
+        bail!("{}: cannot write it: it is an input of this run", path.display());
+    }
+    ressort_scene::write_whole(path, write)
+        .with_context(|| format!("{}: cannot write it", path.display()))
+}
