@@ -22,4 +22,6 @@ mod manual {
     struct Crowds;
     #[doc = include_str!("../../../docs/soft-bodies.md")]
     struct SoftBodies;
+    #[doc = include_str!("../../../docs/scenes.md")]
+    struct Scenes;
 }

@@ -3,7 +3,7 @@
 /// The most steps that a scene or an input script may ask for.
 pub const MAX_STEPS: u64 = 100_000_000;
 /// Bytes in a scene file.
-pub(super) const MAX_FILE_BYTES: u64 = 1 << 24;
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 23;
 /// Particles of every kind together, with those that the emitters can keep alive.
 pub(super) const MAX_PARTICLES: u64 = 4_000_000;
 /// Sections of one kind that each add many bodies, or search the whole scene.

@@ -52,6 +52,12 @@ impl Dice {
     }
 }
 
+/// What a try that met so many walls counts for. One that covers a whole map is slow, and is not
+/// made thousands of times.
+pub(super) fn miss_cost(walls: usize) -> usize {
+    walls.div_ceil(16)
+}
+
 fn invalid(field: &'static str, problem: impl ToString) -> Error {
     Error::Invalid { object: "spray", field, problem: problem.to_string() }
 }
@@ -79,12 +85,10 @@ impl Spray {
         while (particles.len() as u64) < self.count {
             let radius = dice.draw(self.radius);
             let position = self.area.min + self.area.size * Vec2::new(dice.share(), dice.share());
-            if !world
-                .query_shape(&Shape::circle(position, radius), filter)
-                .map_err(ours)?
-                .is_empty()
-            {
-                misses += 1;
+            let walls =
+                world.query_shape(&Shape::circle(position, radius), filter).map_err(ours)?;
+            if !walls.is_empty() {
+                misses += miss_cost(walls.len());
                 if misses > 10_000 + 50 * particles.len() {
                     return Err(invalid("area", "has too little free space for this radius"));
                 }

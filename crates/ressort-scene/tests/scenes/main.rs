@@ -13,6 +13,7 @@ mod refusals;
 mod replay;
 mod saved;
 mod scripts;
+mod showcase;
 mod sliders;
 mod soft;
 mod support;

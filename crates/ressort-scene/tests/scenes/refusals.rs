@@ -92,6 +92,9 @@ fn what_is_past_a_limit_is_refused_before_it_is_built() {
     let rooms = format!("[grid]\n{}", "[[grid.room]]\n".repeat(1025));
     let symbols = ('一'..).take(257).map(|symbol| format!("'{symbol}' = {{}}\n"));
     let legend = format!("[tiles.legend]\n{}", symbols.collect::<String>());
+    let one = "[[particle]]\nname = 'a'\nposition = [0, 0]\n";
+    let trails = one.to_owned() + &"[[trail]]\nbody = 'a'\nseconds = 16000\n".repeat(2);
+    let walled = format!("[tiles]\npicture = '''{}'''\n", ("#".repeat(300) + "\n").repeat(300));
     assert_all_refused(&[
         ("steps = 100_000_001", "line 2: steps is past the limit"),
         ("[[spray]]\ncount = 1_000_000_000", "line 3: spray: it is past the limit of 4000000"),
@@ -104,7 +107,21 @@ fn what_is_past_a_limit_is_refused_before_it_is_built() {
         (&rooms, "line 1027: room is past the limit of 1024"),
         (&legend, "line 2: the legend is past the limit of 256"),
         (&format!("a = {}", "[".repeat(100_000)), "line 2: "),
-        (&"#".repeat(1 << 24), "it is past the limit of 16777216 bytes"),
+        (&"#".repeat(1 << 23), "it is past the limit of 8388608 bytes"),
+        (
+            "[emitter]\nrate = 5e5\n[spray]\ncount = 2_000_000",
+            "line 5: spray: it is past the limit",
+        ),
+        (&"[[emitter]]\nrate = 5e5\n".repeat(2), "line 5: emitter: it is past the limit"),
+        (&"[[galaxy]]\n".repeat(257), "line 258: galaxy is past the limit of 256"),
+        (&"[[slider]]\n".repeat(65), "line 66: slider is past the limit of 64"),
+        (&trails, "line 10: trail: it is past the limit"),
+        (
+            &format!("{one}[[lattice]]\npoints = [1024, 1024]"),
+            "line 6: lattice takes the scene past",
+        ),
+        (&format!("{walled}[spray]\ncount = 1\nradius = 1e5"), "line 304: spray: area has"),
+        (&format!("{walled}[flock]\ncount = 999\nsize = 1e5"), "line 305: the area has"),
     ]);
 }
 

@@ -17,7 +17,7 @@ fn assert_goes_on_alike(mut scene: Scene, steps: u64) {
 #[test]
 fn every_scene_goes_on_from_its_bytes() {
     for mut scene in built_in() {
-        let steps = affordable(&scene, 700);
+        let steps = if scene.world().particles().len() < 10_000 { 700 } else { 3u64 };
         run(&mut scene, steps.div_ceil(7));
         assert_goes_on_alike(scene, steps - steps.div_ceil(7));
     }

@@ -59,3 +59,31 @@ fn a_fault_is_named_with_its_line() {
         assert!(error.starts_with(&format!("walk.csv: {message}")), "{text:?}: {error}");
     }
 }
+
+#[test]
+fn a_script_past_a_limit_is_refused() {
+    let (wide, long) = ("step".to_owned() + &",".repeat(256), "1,".repeat(40_000));
+    for (text, expected) in [
+        (wide, "line 1: the header is past the limit"),
+        (format!("step,note\n\n{long}"), "line 3: it is past the limit of 65536 bytes"),
+    ] {
+        let error = InputScript::from_bytes("a.csv", text.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_mark_that_may_set_off_thousands_is_judged_by_the_other_cells() {
+    for (text, expected) in [
+        ("step,pointer_x\n1,1.125", Some(1.125)),
+        ("step;pointer_x\n1;1,125", Some(1.125)),
+        ("step;pointer_x\n1;1.125\n2;0.5", Some(1.125)),
+        ("step,pointer_x\n1,\"1,125\"", None),
+        ("step;pointer_x\n1;1.125\n2;0,5", None),
+        ("step|pointer_x\n1|1.125\n2|0,5", None),
+    ] {
+        let read = InputScript::from_bytes("a.csv", text.as_bytes());
+        assert_eq!(read.as_ref().ok().map(|it| it.controls_at(1).pointer.x), expected, "{text}");
+        assert!(read.err().is_none_or(|it| it.place == "line 2" && it.cause.contains("thousands")));
+    }
+}

@@ -32,7 +32,7 @@ use crate::level::files::read_at_most;
 use crate::level::limits::Allowance;
 use crate::level::load_level_from_bytes;
 use crate::{AddLevel, Level, LevelOptions, load_level_with};
-use ressort::{EmitterDef, Rect, Vec2, World, WorldDef};
+use ressort::{EmitterDef, ParticleId, Rect, SoftId, Vec2, World, WorldDef};
 use sliders::Made;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -83,6 +83,8 @@ struct Reader<'a> {
     made: Made,
     /// The section of each name, and its place in that.
     ranks: BTreeMap<String, (String, usize)>,
+    /// The particles of each soft body that a link is tied to.
+    members: BTreeMap<SoftId, Vec<ParticleId>>,
     level: Option<Cow<'a, Level>>,
     /// The cell of a picture that marks the start.
     start: Option<Rect>,
@@ -189,9 +191,10 @@ impl<'a> Reader<'a> {
             trail: Allowance::new(MAX_TRAIL.into(), "ticks in all trails"),
             emitters: Vec::new(),
         };
-        let (names, mut made, ranks, level, start): (_, Made, _, _, _) = Default::default();
+        let (names, mut made, ranks, members, level, start): (_, Made, _, _, _, _) =
+            Default::default();
         made.note("world", 0, Target::World);
-        Self { source, files, scene, names, made, ranks, level, start, budget }
+        Self { source, files, scene, names, made, ranks, members, level, start, budget }
     }
 
     /// Notes what a table became, for sliders to find.

@@ -48,7 +48,7 @@ impl InputScript {
             let blank = body.bytes().skip(byte as usize).take_while(|&byte| byte == b'\n');
             header_line + line as usize + blank.count()
         };
-        let mut count = 0;
+        let (mut count, mut marks) = (0, Marks::default());
         while reader.read_record(&mut record).map_err(|it| error(header_line, it.to_string()))? {
             count += 1;
             let added = match count + script.moves.len() > MAX_SCRIPT_ENTRIES {
@@ -56,6 +56,12 @@ impl InputScript {
                 false => script.add_row(&mut columns, &record),
             };
             added.map_err(|cause| error(line_of(&record), cause))?;
+            let numbers = columns.iter().zip(&record).filter(|(it, _)| it.is_number());
+            numbers.for_each(|(_, cell)| marks.note(cell, || line_of(&record)));
+        }
+        if let Some((line, cell)) = marks.doubt(separator) {
+            let cause = format!("{cell:?} may be in thousands; drop the mark, or add a decimal");
+            return Err(error(*line, cause));
         }
         // Other columns are passed over, but not one that holds just what a control would: that is
         // a misspelt control, and the run would silently go wrong without it.
@@ -108,6 +114,46 @@ enum Column {
         is_pressed: bool,
     },
     Other,
+}
+
+impl Column {
+    fn is_number(self) -> bool {
+        matches!(
+            self,
+            Self::MoveX | Self::MoveY | Self::PointerX | Self::PointerY | Self::Slider(_)
+        )
+    }
+}
+
+/// How a script uses the point and the comma. Either can set off decimals or thousands, so a cell
+/// such as `1,200` is judged by the others.
+#[derive(Default)]
+struct Marks {
+    is_decimal: [bool; 2],
+    /// The first line and cell in which it could be either.
+    unclear: [Option<(usize, String)>; 2],
+}
+
+impl Marks {
+    fn note(&mut self, cell: &str, line: impl FnOnce() -> usize) {
+        let cell = cell.trim().trim_matches('"');
+        let Some((whole, rest)) = cell.split_once(['.', ',']) else { return };
+        let mark = usize::from(cell.contains(','));
+        let whole = whole.trim_start_matches(['-', '+', '−']);
+        if rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0') {
+            self.unclear[mark].get_or_insert_with(|| (line(), cell.to_owned()));
+        } else {
+            self.is_decimal[mark] = true;
+        }
+    }
+
+    fn doubt(&self, separator: u8) -> Option<&(usize, String)> {
+        // Semicolons separate cells where the comma is the decimal mark.
+        let usual = usize::from(separator == b';');
+        let is_decimal =
+            |mark: usize| self.is_decimal[mark] || (mark == usual && !self.is_decimal[1 - mark]);
+        (0..2).filter(|&mark| !is_decimal(mark)).find_map(|mark| self.unclear[mark].as_ref())
+    }
 }
 
 #[derive(Default)]
@@ -177,7 +223,7 @@ fn columns_of(names: &StringRecord, labels: &mut Vec<String>) -> Result<Vec<Colu
     for name in names {
         let column = label_in(name).map_or(column_named(name), |label| {
             labels.push(label.to_owned());
-            Column::Slider(labels.iter().take_while(|known| *known != label).count())
+            Column::Slider(labels.iter().take_while(|it| !it.eq_ignore_ascii_case(label)).count())
         });
         let is_read = !matches!(column, Column::Note | Column::Position | Column::Unknown { .. });
         if is_read && columns.contains(&column) {

@@ -22,7 +22,7 @@ use turn::Miss;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Slider {
-    /// Its name, which no other slider of the scene has.
+    /// Its name, which no other slider of the scene has in any letter case.
     pub label: String,
     /// The unit to show after its value.
     pub unit: String,
@@ -89,7 +89,7 @@ impl Sliders {
     }
 
     pub fn index_of(&self, label: &str) -> Result<usize, String> {
-        self.shown.iter().position(|slider| slider.label == label).ok_or_else(|| {
+        self.shown.iter().position(|it| it.label.eq_ignore_ascii_case(label)).ok_or_else(|| {
             let labels: Vec<_> = self.shown.iter().map(|it| format!("{:?}", it.label)).collect();
             let known = if labels.is_empty() { "none".to_owned() } else { labels.join(", ") };
             format!("no slider has the label {label:?}; the scene has {known}")

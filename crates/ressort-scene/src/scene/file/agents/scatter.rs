@@ -3,6 +3,7 @@
 use super::{Reader, Table};
 use crate::scene::Result;
 use crate::scene::file::spend;
+use crate::scene::spray::miss_cost;
 use ressort::{Filter, Rect, Shape, Vec2};
 
 /// The lattice is made finer until it has this many times as many places as are wanted.
@@ -43,6 +44,8 @@ impl Scatter {
     ) -> Result<Vec<Vec2>> {
         let (Rect { min, size }, filter) = (self.area, Filter { mask, ..Filter::WALLS });
         let mut wanted = self.count.max(1) as f32;
+        let full = || table.error("count", "the area has too little free space for so many");
+        let mut patience = 10_000 + 2 * MOST_SURPLUS as usize * self.count;
         while wanted <= MOST_SURPLUS * self.count.max(16) as f32 {
             let most = (size / apart).floor().max(Vec2::ONE);
             let rows =
@@ -54,19 +57,21 @@ impl Scatter {
                 let middle = (Vec2::new((n / rows) as f32, (n % rows) as f32) + 0.5) * cell;
                 let place = min + middle + shake * (cell - apart).max(Vec2::ZERO);
                 let walls = reader.scene.world.query_shape(&Shape::circle(place, radius), filter);
-                places.extend(
-                    walls.map_err(|error| table.refused(error))?.is_empty().then_some(place),
-                );
+                let walls = walls.map_err(|error| table.refused(error))?;
+                patience = patience.checked_sub(miss_cost(walls.len())).ok_or_else(full)?;
+                places.extend(walls.is_empty().then_some(place));
             }
             if places.len() >= self.count {
                 return Ok((0..self.count as u64)
                     .map(|n| places[(n * places.len() as u64 / self.count as u64) as usize])
                     .collect());
-            } else if cells == most {
+            } else if cells == most
+                || (wanted > 1e4 && MOST_SURPLUS * (places.len() as f32) < wanted)
+            {
                 break;
             }
             wanted *= (self.count as f32 / places.len().max(1) as f32).clamp(1.05, 4.0);
         }
-        Err(table.error("count", "the area has too little free space for so many"))
+        Err(full())
     }
 }

@@ -125,9 +125,13 @@ impl Galaxy {
         stars: &[ParticleDef],
     ) -> ressort::Result<impl Fn(f32) -> f32 + use<>> {
         let mut trial = World::new(WorldDef { rate: world.rate(), ..WorldDef::default() })?;
-        trial.set_mutual_gravity(
-            world.mutual_gravity().map(|it| MutualGravity { merge: false, ..it }),
-        )?;
+        // The rings average the error out, and an exact sum could take hours.
+        let rough = |it: MutualGravity| MutualGravity {
+            merge: false,
+            tolerance: it.tolerance.max(MutualGravity::default().tolerance),
+            ..it
+        };
+        trial.set_mutual_gravity(world.mutual_gravity().map(rough))?;
         let is_central = |at: Vec2| at.distance(self.position) <= self.hole.max(0.05 * self.radius);
         for (_, attractor) in world.attractors().filter(|(_, it)| is_central(it.position)) {
             trial.add_attractor(ressort::AttractorDef::new(

@@ -73,6 +73,7 @@ impl<'a> Sections<'a> {
     pub fn read(self, reader: &mut Reader) -> Result<()> {
         for (table, read) in self.tables {
             let (place, before) = (table.clone(), reader.scene.world.particles().len());
+            reader.check_room(&place, stated_points(&place))?;
             read(reader, table)?;
             reader.check_room(&place, 0)?;
             let added = reader.scene.world.particles().len() - before;
@@ -80,6 +81,15 @@ impl<'a> Sections<'a> {
         }
         self.hand.into_iter().try_for_each(|table| reader.hand(table))
     }
+}
+
+/// About how many particles a soft body will have, so that it can be refused before it is built.
+/// What no one body may have is left for the engine to refuse.
+fn stated_points(table: &Table) -> u64 {
+    let grid = table.clone().take::<UVec2>("points").ok().flatten();
+    let row = table.clone().take::<u64>("links").ok().flatten();
+    let points = grid.map(|grid| u64::from(grid.x) * u64::from(grid.y)).or(row);
+    points.filter(|&points| points <= MAX_PARTICLES).unwrap_or(0)
 }
 
 fn positive(table: &Table, key: &str, value: f32) -> Result<f32> {
@@ -130,7 +140,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn anchor(&self, table: &mut Table, key: &'static str) -> Result<Anchor> {
+    fn anchor(&mut self, table: &mut Table, key: &'static str) -> Result<Anchor> {
         let On { on, offset, particle } = match table.need(key)? {
             End::Point(point) => return Ok(point.into()),
             End::Name(on) => On { on, offset: None, particle: None },
@@ -146,7 +156,8 @@ impl Reader<'_> {
             }
             (Some(&Handle::Soft(id)), None, Some(rank)) => {
                 let body = self.scene.world.soft_body(id).ok();
-                body.and_then(|body| body.particles().nth(rank)).map(Anchor::from)
+                let list = || body.iter().flat_map(|body| body.particles()).collect();
+                self.members.entry(id).or_insert_with(list).get(rank).copied().map(Anchor::from)
             }
             (None, ..) => {
                 return Err(table.error(key, format!("nothing before this has the name {on:?}")));
