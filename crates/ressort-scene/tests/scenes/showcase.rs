@@ -36,7 +36,7 @@ fn soft<'a>(scene: &'a Scene, name: &str) -> SoftBody<'a> {
 }
 
 fn sand(scene: &Scene) -> Vec<Vec2> {
-    let grains = scene.world().particles().filter(|(_, it)| it.mass() == 18.0);
+    let grains = scene.world().particles().filter(|(_, it)| it.mass() == 26.0);
     grains.map(|(_, it)| it.position()).collect()
 }
 
@@ -69,7 +69,7 @@ fn it_comes_first() {
 fn the_bridge_carries_the_sand_the_blob_and_the_player_and_sags() {
     let mut scene = showcase();
     let (mut carried, mut sag) = (0, [0.0; 2]);
-    let mut bare = edited("points = [18, 11]", "points = [1, 1]");
+    let mut bare = edited("points = [15, 8]", "points = [1, 1]");
     for step in 1..=CUT {
         scene.step();
         bare.step();
@@ -81,7 +81,7 @@ fn the_bridge_carries_the_sand_the_blob_and_the_player_and_sags() {
     }
     assert!(carried > 30 && sag[0] > sag[1] + 2.0, "{carried} {sag:?}");
     let held = sand(&scene).iter().filter(|at| (150.0..deck(&scene, at.x)).contains(&at.y)).count();
-    assert!(held > 180, "{held}");
+    assert!(held > 110, "{held}");
     let blob = soft(&scene, "blob").position();
     assert!((150.0..deck(&scene, blob.x)).contains(&blob.y));
 }
@@ -129,7 +129,7 @@ fn once_the_bridge_is_cut_the_water_sorts_all_by_density() {
         }
     }
     assert!(has_dived && knocked[0].max(knocked[1]) > 10.0, "{knocked:?}");
-    assert!(sand(&scene).iter().filter(|at| at.y > SURFACE + 40.0).count() > 180);
+    assert!(sand(&scene).iter().filter(|at| at.y > SURFACE + 40.0).count() > 110);
     assert!((soft(&scene, "blob").position().y - SURFACE).abs() < 17.0);
     assert!(crates.iter().all(|(name, _)| (crate_at(&scene, name).y - SURFACE).abs() < 14.0));
 }
