@@ -1,0 +1,101 @@
+//! Where a level or a scene came from, so that a pickle can read it again.
+
+use crate::error::{Error, FileError, guarded, unreadable};
+use crate::take::Options;
+use pyo3::prelude::*;
+use ressort_scene::{LevelError, LevelOptions};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+type Resolver<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
+
+/// Something that is read from a file, and from those that it refers to.
+pub trait Loaded: Sized + Send {
+    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, LevelError>;
+
+    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, LevelError>;
+}
+
+impl Loaded for ressort_scene::Level {
+    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, LevelError> {
+        ressort_scene::load_level_with(path, options)
+    }
+
+    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, LevelError> {
+        ressort_scene::level::load_level_from_bytes(&source.path, bytes, &source.options, resolver)
+    }
+}
+
+impl Loaded for ressort_scene::Scene {
+    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, LevelError> {
+        Self::open_with(path, options)
+    }
+
+    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, LevelError> {
+        if source.options == LevelOptions::default() {
+            return Self::from_bytes(&source.path, bytes, resolver);
+        }
+        Self::from_level(&Loaded::from_bytes(source, bytes, resolver)?)
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    path: PathBuf,
+    options: LevelOptions,
+    /// What the user's `read` gave. With none, the files are on disk.
+    files: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+pub fn refused(error: LevelError) -> PyErr {
+    FileError::new_err(error.to_string())
+}
+
+impl Source {
+    /// Takes the option `read`, and those of a level.
+    pub fn open<T: Loaded>(py: Python, path: PathBuf, mut options: Options) -> PyResult<(T, Self)> {
+        let read = options.take("read").filter(|read| !read.is_none());
+        let mut source = Self { path, options: options.parse()?, files: BTreeMap::new() };
+        let Some(read) = read else {
+            let loaded = py.detach(|| source.load())?;
+            // The name of a built-in scene stays as it is.
+            if source.path.is_file() {
+                source.path = std::path::absolute(&source.path)?;
+            }
+            return Ok((loaded, source));
+        };
+        let mut files = BTreeMap::new();
+        let loaded = source.resolve(&mut |path| {
+            let bytes = read.call1((path,))?.extract::<Vec<u8>>()?;
+            files.insert(path.into(), bytes.clone());
+            Ok(bytes)
+        })?;
+        Ok((loaded, Self { files, ..source }))
+    }
+
+    pub fn load<T: Loaded>(&self) -> PyResult<T> {
+        if self.files.is_empty() {
+            let loaded = guarded(|| Ok(T::from_disk(&self.path, &self.options)))?;
+            return loaded.map_err(|error| unreadable(&self.path, error));
+        }
+        self.resolve(&mut |path| {
+            self.files.get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
+        })
+    }
+
+    fn resolve<T: Loaded>(&self, resolver: Resolver) -> PyResult<T> {
+        let bytes = resolver(&self.path)?;
+        guarded(|| Ok(T::from_bytes(self, &bytes, resolver)))?.map_err(refused)
+    }
+}
+
+/// What a pickle holds of the engine's values, as text.
+pub fn written(value: &impl Serialize) -> PyResult<String> {
+    serde_json::to_string(value).map_err(|error| Error::new_err(error.to_string()))
+}
+
+pub fn read_back<T: serde::de::DeserializeOwned>(text: &str) -> PyResult<T> {
+    serde_json::from_str(text).map_err(|error| Error::new_err(format!("a damaged pickle: {error}")))
+}

@@ -1,0 +1,85 @@
+//! Python's values as the engine's.
+
+mod arrays;
+mod options;
+mod plain;
+
+pub use arrays::{Table, integer_rows, numbers};
+pub use options::{Keywords, Options, field_names, parsed};
+pub use plain::plain;
+
+use crate::error::wrong_type;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use ressort::{IVec2, Rect, Vec2};
+
+/// The items of a sequence of just this length.
+#[inline]
+fn items<'py, T, const N: usize>(value: &Bound<'py, PyAny>) -> Option<[T; N]>
+where
+    T: Copy + Default + for<'a> FromPyObject<'a, 'py>,
+{
+    let mut items = [T::default(); N];
+    if let Ok(tuple) = value.cast_exact::<PyTuple>() {
+        (tuple.len() == N).then_some(())?;
+        for (index, item) in items.iter_mut().enumerate() {
+            *item = tuple.get_borrowed_item(index).ok()?.extract().ok()?;
+        }
+    } else {
+        (value.len().ok()? == N).then_some(())?;
+        for (index, item) in items.iter_mut().enumerate() {
+            *item = value.get_item(index).ok()?.extract().ok()?;
+        }
+    }
+    Some(items)
+}
+
+/// Declares an argument type that is read by a function that gives an `Option`.
+macro_rules! arguments {
+    ($($(#[$doc:meta])* $name:ident($inner:ty), $wanted:literal, |$value:ident| $read:expr;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Default)]
+        pub struct $name(pub $inner);
+
+        impl<'py> FromPyObject<'_, 'py> for $name {
+            type Error = PyErr;
+
+            #[inline]
+            fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+                let $value = &*value;
+                $read.map(Self).ok_or_else(|| wrong_type($wanted, $value))
+            }
+        }
+    )*};
+}
+
+arguments! {
+    /// Any two numbers.
+    Point(Vec2), "(x, y)", |value| items(value).map(Vec2::from_array);
+    /// One number for both axes, or two.
+    Size(Vec2), "a number or (width, height)", |value| {
+        items(value).map(Vec2::from_array).or_else(|| value.extract().ok().map(Vec2::splat))
+    };
+    /// Two whole numbers, which a `pygame.Vector2` holds as floats.
+    Cell(IVec2), "two whole numbers", |value| {
+        items(value).and_then(|[x, y]| Some(IVec2::new(whole(x)?, whole(y)?)))
+    };
+    /// Any four numbers, or a corner and a size.
+    Area(Rect), "(x, y, width, height)", |value| {
+        let halves = || items(value).map(|[Point(min), Point(size)]| Rect { min, size });
+        items::<f32, 4>(value).map(Rect::from).or_else(halves)
+    };
+    /// Anything that is true or false, as a key's state may be a number.
+    Truth(bool), "True or False", |value| value.is_truthy().ok();
+}
+
+fn whole(number: f64) -> Option<i32> {
+    Some(number as i32).filter(|&whole| f64::from(whole) == number)
+}
+
+/// The place of an item that may be counted from the end.
+pub fn index(index: isize, length: usize) -> PyResult<usize> {
+    let place = if index < 0 { length.checked_add_signed(index) } else { Some(index as usize) };
+    let beyond = || pyo3::exceptions::PyIndexError::new_err("index out of range");
+    place.filter(|&place| place < length).ok_or_else(beyond)
+}

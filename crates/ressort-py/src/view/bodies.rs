@@ -1,0 +1,254 @@
+//! Many bodies at once, read and written as arrays.
+
+use super::body::Boxed;
+use crate::error::{Error, wrong_type};
+use crate::give::{Column, Give, Given, Rows, wide};
+use crate::source::{read_back, written};
+use crate::take::{Table, index};
+use crate::view::View;
+use crate::world::{Core, Engine, World, locked};
+use pyo3::prelude::*;
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
+use ressort::{Body, Character, FlockId, Particle, Result, SoftId, Vec2};
+use serde::{Deserialize, Serialize};
+use std::sync::{Arc, Mutex};
+
+#[derive(Serialize, Deserialize)]
+pub enum Members {
+    Characters,
+    Particles,
+    Agents,
+    Flock(FlockId),
+    Soft(SoftId),
+    Listed(Vec<Body>),
+}
+
+impl Members {
+    fn find(&self, engine: &Engine) -> Result<Arc<[Body]>> {
+        Ok(match self {
+            Self::Characters => engine.characters().map(|(id, _)| id.into()).collect(),
+            Self::Particles => engine.particles().map(|(id, _)| id.into()).collect(),
+            Self::Agents => engine.agents().map(|(id, _)| id).collect(),
+            Self::Flock(id) => engine.boids(*id)?.map(|(id, _)| id.into()).collect(),
+            Self::Soft(id) => engine.soft_body(*id)?.particles().map(Into::into).collect(),
+            Self::Listed(ids) => ids.iter().copied().filter(|&id| engine.contains(id)).collect(),
+        })
+    }
+}
+
+/// Many characters or particles: a sequence of their views, with arrays for all at once.
+///
+/// Those that are removed drop out of it. Each array is a new copy with a row for each body, so to
+/// change one, assign it back. `Bodies(views)` gathers any of your own.
+///
+/// >>> world = rs.World()
+/// >>> balls = world.add_particles([(0, 0), (10, 0), (20, 0)])
+/// >>> balls.velocities += (0, 5)
+/// >>> balls[1:].velocities.tolist()
+/// [[0.0, 5.0], [0.0, 5.0]]
+#[pyclass(frozen, sequence, module = "ressort")]
+pub struct Bodies {
+    world: Py<World>,
+    members: Members,
+    /// The members, and the world's revision when they were found.
+    found: Mutex<Option<(u64, Arc<[Body]>)>>,
+}
+
+impl Bodies {
+    pub fn of(world: &Bound<'_, World>, members: Members) -> Self {
+        Self { world: world.clone().unbind(), members, found: Mutex::new(None) }
+    }
+
+    fn ids(&self, core: &mut Core) -> Result<Arc<[Body]>> {
+        match &mut *locked(&self.found) {
+            Some((revision, ids)) if *revision == core.revision => Ok(ids.clone()),
+            stale => Ok(stale.insert((core.revision, self.members.find(core.engine())?)).1.clone()),
+        }
+    }
+
+    fn ids_now(&self, py: Python<'_>) -> PyResult<Arc<[Body]>> {
+        self.world.get().with(py, |core| self.ids(core))
+    }
+
+    pub fn ids_in(slf: &Bound<'_, Self>, world: &World) -> PyResult<Arc<[Body]>> {
+        world.check_own(slf.get().world.get(), slf)?;
+        slf.get().ids_now(slf.py())
+    }
+
+    /// A value for each member. Each function also gets the world's blend.
+    fn each<T>(
+        &self,
+        py: Python<'_>,
+        of_character: impl Fn(&Character, f32) -> T,
+        of_particle: impl Fn(Particle, f32) -> T,
+    ) -> PyResult<Vec<T>> {
+        self.world.get().ask(py, |engine| {
+            let blend = engine.blend();
+            let of = |&id: &Body| match id {
+                Body::Character(id) => engine.character(id).ok().map(|it| of_character(it, blend)),
+                Body::Particle(id) => engine.particle(id).ok().map(|it| of_particle(it, blend)),
+                _ => None,
+            };
+            Ok(match &self.members {
+                Members::Characters => {
+                    engine.characters().map(|(_, it)| of_character(it, blend)).collect()
+                }
+                Members::Particles => {
+                    engine.particles().map(|(_, it)| of_particle(it, blend)).collect()
+                }
+                Members::Flock(id) => {
+                    engine.boids(*id)?.map(|(_, it)| of_particle(it, blend)).collect()
+                }
+                Members::Listed(ids) => reserved(ids.len(), ids.iter().filter_map(of)),
+                others => others.find(engine)?.iter().filter_map(of).collect(),
+            })
+        })
+    }
+
+    /// Sets a vector on each member: on all, or on none if one is refused.
+    fn write(
+        &self,
+        array: &Bound<'_, PyAny>,
+        set: impl Fn(&mut Engine, Body, Vec2) -> Result<()>,
+    ) -> PyResult<()> {
+        let ids = self.ids_now(array.py())?;
+        let vectors = Table::<2>::for_each_of::<Vec2>(array, ids.len())?;
+        self.world.get().ask(array.py(), |engine| {
+            // The engine refuses only what is out of range, so that is put to it first.
+            let is_sound =
+                |vector: &Vec2| vector.abs().cmple(Vec2::splat(ressort::MAX_MAGNITUDE)).all();
+            let doubtful = vectors.iter().position(|vector| !is_sound(vector));
+            doubtful
+                .into_iter()
+                .chain(0..ids.len())
+                .try_for_each(|at| set(engine, ids[at], vectors[at]))
+        })
+    }
+
+    fn views<'py>(&self, py: Python<'py>) -> Given<'py> {
+        self.ids_now(py)?.to_vec().give(self.world.bind(py))
+    }
+}
+
+fn reserved<T>(most: usize, items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut all = Vec::with_capacity(most);
+    items.for_each(|item| all.push(item));
+    all
+}
+
+macro_rules! arrays {
+    ($($(#[$doc:meta])* $name:ident: $array:ident($of_character:expr, $of_particle:expr),)*) => {
+        #[pymethods]
+        impl Bodies {$(
+            $(#[$doc])*
+            #[getter]
+            pub fn $name<'py>(&self, py: Python<'py>) -> Given<'py> {
+                $array(self.each(py, $of_character, $of_particle)?).give(py)
+            }
+        )*}
+    };
+}
+
+arrays! {
+    /// Their velocities, of shape (n, 2).
+    velocities: Rows(|it, _| wide(it.velocity()), |it, _| wide(it.velocity())),
+    /// Where to draw their centres in this frame, of shape (n, 2).
+    blended_positions: Rows(
+        |it, blend| wide(it.blended_position(blend)),
+        |it, blend| wide(it.blended_position(blend))
+    ),
+    /// Their (x, y, width, height), of shape (n, 4).
+    rects: Rows(
+        |it, _| wide(it.rect()),
+        |it, _| wide(it.rect())
+    ),
+    /// Whether each is a character that stands on something, or a particle at rest.
+    on_floor: Column(|it, _| it.on_floor(), |it, _| it.is_resting()),
+    /// Whether each is a character whose last move met a wall.
+    on_wall: Column(|it, _| it.on_wall(), |_, _| false),
+    /// Whether each is a character whose last move met a ceiling.
+    on_ceiling: Column(|it, _| it.on_ceiling(), |_, _| false),
+}
+
+#[pymethods]
+impl Bodies {
+    #[new]
+    fn new(views: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let views = views.try_iter()?.collect::<PyResult<Vec<_>>>()?;
+        let first =
+            views.first().ok_or_else(|| Error::new_err("bodies: there must be one at least"))?;
+        let world = &first.cast::<View>().map_err(|_| wrong_type("a body", first))?.get().world;
+        let ids = views.iter().map(|view| world.get().id_of(view)).collect::<PyResult<_>>()?;
+        Ok(Self::of(world.bind(first.py()), Members::Listed(ids)))
+    }
+
+    /// Their centres, of shape (n, 2). Setting them teleports.
+    #[getter]
+    pub fn positions<'py>(&self, py: Python<'py>) -> Given<'py> {
+        Rows(self.each(py, |it, _| wide(it.position()), |it, _| wide(it.position()))?).give(py)
+    }
+
+    #[setter]
+    pub fn set_positions(&self, array: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.write(array, |engine, id, position| engine.teleport(id, position))
+    }
+
+    #[setter]
+    pub fn set_velocities(&self, array: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.write(array, |engine, id, velocity| engine.set_velocity(id, velocity))
+    }
+
+    /// Holds a force on each until another is set. One force will do for all.
+    fn set_forces(&self, forces: &Bound<'_, PyAny>) -> PyResult<()> {
+        let ids = self.ids_now(forces.py())?;
+        let vectors = Table::<2>::for_each_of::<Vec2>(forces, ids.len())?;
+        self.world.get().ask(forces.py(), |engine| engine.set_forces(&ids, &vectors))
+    }
+
+    /// The energy and momentum of the particles among them.
+    fn energy<'py>(&self, py: Python<'py>) -> Given<'py> {
+        let ids = self.ids_now(py)?;
+        let particles = ids.iter().filter_map(|&id| super::Kind::of(id.into()));
+        self.world.get().ask(py, |engine| engine.energy_of(particles))?.give(py)
+    }
+
+    fn __len__(&self, py: Python<'_>) -> PyResult<usize> {
+        Ok(self.ids_now(py)?.len())
+    }
+
+    /// An index gives a view. A slice, a mask or a list of indices gives `Bodies`.
+    fn __getitem__<'py>(&self, which: &Bound<'py, PyAny>) -> Given<'py> {
+        let (py, ids) = (which.py(), self.ids_now(which.py())?);
+        if let Ok(place) = which.extract() {
+            return ids[index(place, ids.len())?].give(self.world.bind(py));
+        }
+        let places = py.import("numpy")?.call_method1("arange", (ids.len(),))?.get_item(which)?;
+        let places = crate::take::numbers::<i64>(&places)?.1;
+        let chosen = places.into_iter().map(|place| ids[place as usize]).collect();
+        Self::of(self.world.bind(py), Members::Listed(chosen)).into_bound_py_any(py)
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> Given<'py> {
+        Ok(self.views(py)?.try_iter()?.into_any())
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> String {
+        self.ids_now(py).map_or("<Bodies, removed>".into(), |ids| format!("<{} Bodies>", ids.len()))
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
+        let members = written(&slf.get().members)?;
+        let load = crate::world::native(slf.py(), "_load_bodies")?;
+        (load, (&slf.get().world, members)).into_bound_py_any(slf.py())
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
+        visit.call(&self.world)
+    }
+}
+
+/// Pickles name this function, so it must keep its name and its arguments.
+#[pyfunction]
+pub fn _load_bodies(world: &Bound<'_, World>, members: &str) -> PyResult<Bodies> {
+    Ok(Bodies::of(world, read_back(members)?))
+}

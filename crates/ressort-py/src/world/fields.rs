@@ -1,0 +1,42 @@
+//! Adding fields and water.
+
+use super::World;
+use crate::give::Given;
+use crate::take::{Keywords, Options};
+use pyo3::prelude::*;
+use ressort::{AttractorDef, MutualGravity, RegionDef, WaterDef};
+
+adders! {
+    /// Adds an attractor, which gives the acceleration `strength` / distance². Negative repels.
+    ///
+    /// A body that touches its `radius` crashes.
+    add_attractor(position) "attractor" AttractorDef;
+    /// Adds a region of `wind`, `drag`, `spin` or `acceleration`. With None it is everywhere.
+    add_region(shape) "region" RegionDef;
+    /// Adds water, in which what is less dense floats. It is a zone, and reports as one.
+    add_water(shape) "water" WaterDef;
+}
+
+#[pymethods]
+impl World {
+    /// Has every particle pull every other, with `strength` as G; or with None, not.
+    #[pyo3(signature = (strength, **options))]
+    fn set_mutual_gravity<'py>(
+        &self,
+        strength: &Bound<'py, PyAny>,
+        options: Option<&Keywords<'py>>,
+    ) -> PyResult<()> {
+        let options = Options::new("mutual gravity", options).with("strength", strength);
+        let gravity =
+            (!strength.is_none()).then(|| options.parse::<MutualGravity>()).transpose()?;
+        self.ask(strength.py(), |engine| engine.set_mutual_gravity(gravity))
+    }
+
+    /// Lets go of every force that was set on a body.
+    fn clear_forces(&self, py: Python<'_>) -> PyResult<()> {
+        self.ask(py, |engine| {
+            engine.clear_forces();
+            Ok(())
+        })
+    }
+}

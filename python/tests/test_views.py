@@ -1,0 +1,163 @@
+"""Views are live, one to an object, and carry the user's objects without leaking them."""
+
+import gc
+import weakref
+
+import pytest
+
+import ressort as rs
+
+
+class Sprite:
+    pass
+
+
+def test_there_is_one_view_of_an_object(world):
+    hero = world.add_character((0, 0, 12, 14))
+    (landed,) = world.step(60)
+    assert landed.body is hero is world.characters[0]
+    assert {hero: 1}[world.cast_ray((-9, 90), (99, 90)).collider] == 1
+    assert hero.floor is world.solids[0]
+    assert hero != rs.World().add_character((0, 0, 12, 14))
+
+
+def test_repr_says_what_and_where(world):
+    ball = world.add_particle((1, 2.5), velocity=(0.1, 0), data="ball")
+    assert repr(ball) == "<Particle 'ball' position=(1, 2.5) velocity=(0.1, 0)>"
+    assert repr(world.solids[0]) == "<Solid 'floor' shape=Box(-1000.0, 100.0, 2000.0, 20.0)>"
+    assert repr(world) == "<World ticks=0 solids=1 particles=1>"
+    ball.data = [ball]
+    world.remove(ball)
+    assert repr(ball) == "<Particle of list, removed>"
+
+
+def test_settings_are_attributes(world):
+    ball = world.add_particle((0, 0), bounce=0.8, color=(1, 2, 3))
+    ball.mass = 3
+    ball.change(radius=2, drag=0.1)
+    assert (ball.bounce, ball.mass, ball.radius, ball.color) == (0.8, 3, 2, (1, 2, 3, 255))
+    assert world.add_particle(**ball.settings).settings == ball.settings
+    with pytest.raises(rs.Error, match="mass"):
+        ball.mass = -1
+    with pytest.raises(AttributeError):
+        ball.velocty = (1, 1)
+
+
+def test_a_removed_view_never_names_another_object(world):
+    bullet = world.add_particle((0, 0), data="bullet")
+    world.remove(bullet)
+    shards = world.add_particles([(0, 0)] * 10)
+    assert (bullet.alive, bullet in world, bullet in shards) == (False, False, False)
+    assert bullet.data == "bullet"
+    assert {shard.data for shard in shards} == {None}
+    with pytest.raises(rs.RemovedError):
+        bullet.velocity = (1, 1)
+    with pytest.raises(rs.RemovedError):
+        world.remove(shards, bullet)
+    assert len(shards) == 10
+
+
+def test_data_outlives_the_view_but_not_the_object(world):
+    world.add_particle((0, 0), data=Sprite())
+    sprite = weakref.ref(world.particles[0].data)
+    assert sprite() is not None
+    world.remove(world.particles)
+    assert sprite() is None
+
+
+def test_what_goes_with_another_object_lets_go_of_its_data(world):
+    blob, ball = world.add_blob((0, 0)), world.add_particle((99, 0))
+    world.add_spring(ball, (99, 9), 1, data=Sprite())
+    world.add_link((200, 0), world.add_particle((200, 50)), data=Sprite())
+    blob.particles[3].data = Sprite()
+    sprites = [weakref.ref(it.data) for it in [blob.particles[3], *world.links[-2:]]]
+    world.remove(blob)
+    world.remove(ball)
+    world.cut((190, 25), (210, 25))
+    assert [sprite() for sprite in sprites] == [None] * 3
+
+
+def test_an_event_still_has_the_data_of_what_the_step_removed():
+    world = rs.World()
+    world.add_attractor((0, 0), strength=1e6, radius=10, crash="remove")
+    sprite = weakref.ref(world.add_particle((30, 0), data=Sprite()).data)
+    events = world.step(60)
+    assert isinstance(events[0].body.data, Sprite)
+    assert not events[0].body.alive
+    del events
+    assert sprite() is None
+
+
+@pytest.mark.parametrize("removed", ["zones", "characters"])
+def test_an_exit_still_has_the_data_of_what_was_removed(world, removed):
+    world.add_zone((0, 0, 50, 100), data="coin")
+    world.add_character((0, 86, 12, 14), data="hero")
+    world.step()
+    world.remove(getattr(world, removed))
+    (exited,) = world.step()
+    assert (exited.body.data, exited.zone.data) == ("hero", "coin")
+
+
+@pytest.mark.parametrize("link", ["view", "removed", "events", "move", "bodies", "saved", "trail"])
+def test_a_cycle_through_data_is_collected(link):
+    world, sprite = rs.World(), Sprite()
+    hero = world.add_character((0, 0, 9, 9), data=sprite)
+    sprite.held = {
+        "events": world.step(),
+        "move": hero.move((1, 0)),
+        "bodies": world.characters,
+        "saved": world.snapshot(),
+        "trail": rs.Trail(hero, 9),
+    }.get(link, hero)
+    if link == "removed":
+        world.remove(hero)
+    watched = [weakref.ref(world), weakref.ref(sprite)]
+    del world, sprite, hero
+    gc.collect()
+    assert [it() for it in watched] == [None, None]
+
+
+def test_a_world_is_freed_without_the_collector():
+    world = rs.World(gravity=(0, 900))
+    ball = world.add_particle((0, 0), data="ball")
+    list(world.step(3))
+    watched = weakref.ref(world)
+    del world
+    assert ball.position[1] > 0
+    del ball
+    assert watched() is None
+
+
+def test_a_finalizer_may_use_the_world(world):
+    class Bomb:
+        def __del__(self):
+            world.add_particle((0, 0), data="shard")
+
+    world.add_particle((0, 0), data=Bomb()).data = Bomb()
+    world.remove(world.particles[0])
+    assert [it.data for it in world.particles] == ["shard", "shard"]
+
+
+def test_a_rollback_brings_data_back_and_takes_later_data_away(world):
+    world.add_particle((0, 0), data="old")
+    saved = world.snapshot()
+    world.remove(world.particles)
+    sprite = weakref.ref(world.add_zone((0, 0, 1, 1), data=Sprite()).data)
+    world.restore(saved)
+    assert (world.particles[0].data, sprite()) == ("old", None)
+    assert world.add_zone((0, 0, 1, 1)).data is None
+
+
+def test_events_act_as_a_list(world):
+    hero = world.add_character((0, 86, 12, 14), controller=rs.Platformer())
+    assert world.step() == []
+    hero.input(jump=True)
+    events = world.step(90)
+    match events:
+        case [rs.Jumped(first), rs.Landed(body=second, hit=rs.Contact(normal=(0, -1)))]:
+            assert first is second is hero
+        case _:
+            pytest.fail(repr(events))
+    assert events[:1] == [rs.Jumped(hero)]
+    assert len({*(events + events)}) == 2
+    assert rs.Jumped(hero) in events
