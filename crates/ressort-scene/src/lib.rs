@@ -16,6 +16,8 @@ pub use scene::{
 mod manual {
     #[doc = include_str!("../../../docs/world.md")]
     struct World;
+    #[doc = include_str!("../../../docs/determinism.md")]
+    struct Determinism;
     #[doc = include_str!("../../../docs/characters.md")]
     struct Characters;
     #[doc = include_str!("../../../docs/crowds.md")]

@@ -14,6 +14,8 @@ pub(super) struct Framing {
     pub follow: Option<Vec2>,
     pub dead_zone: Option<Vec2>,
     pub half_life: Option<f32>,
+    #[serde(skip)]
+    pub y_up: bool,
 }
 
 impl Scene {

@@ -174,7 +174,8 @@ impl Scene {
         list.characters.boxes.extend(walker.map(|rect| (rect, Color::CHARACTER)));
     }
 
+    /// As its file has it. A slider that reverses gravity does not turn the picture over.
     fn is_y_up(&self) -> bool {
-        self.world.up().y > 0.0
+        self.framing.y_up
     }
 }

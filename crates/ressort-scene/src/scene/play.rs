@@ -67,7 +67,9 @@ impl Scene {
     /// All that was played up to the present tick, if it is being recorded. As the script of a
     /// freshly opened scene, it leads to the same hash.
     pub fn recording(&self) -> Option<InputScript> {
-        self.tape.as_ref().map(|tape| tape.script.recorded_until(self.world.ticks()))
+        self.tape
+            .as_ref()
+            .map(|tape| tape.script.recorded_until(self.world.ticks(), self.state_hash()))
     }
 
     /// The last tick that is recorded. [`restore`](Self::restore) keeps it; the next step cuts the
@@ -85,6 +87,7 @@ impl Scene {
             self.play(held, World::step);
         }
         self.tape = Some(tape);
+        self.sliders.show(&mut self.world, &mut self.state);
     }
 
     fn cue_script(&mut self) -> Controls {

@@ -9,17 +9,18 @@ use super::tour::tour;
 use super::{About, Result, Scene};
 use crate::level::{View, load_level_from_bytes};
 use crate::{Level, LevelOptions, load_level_with};
-use ressort::Vec2;
+use ressort::{Vec2, World};
 use serde_json::Value;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The tiles that the camera of a bare level shows, and those in which it does not follow.
 const LEVEL_VIEW: Vec2 = Vec2::new(32.0, 18.0);
 const DEAD_ZONE: Vec2 = Vec2::new(2.0, 4.0);
 /// The keys of a scene file that do not bear on its state.
-const OUTWARD: [&str; 10] = [
+const OUTWARD: [&str; 11] = [
     "format",
     "title",
     "theme",
@@ -30,6 +31,7 @@ const OUTWARD: [&str; 10] = [
     "steps",
     "camera",
     "inputs",
+    "slider",
 ];
 
 /// What a scene was read from.
@@ -53,6 +55,23 @@ impl Source {
             digest(&Value::Object(keys), self.level_mark)
         })
     }
+}
+
+/// A hash of where the tiles, solids and zones are, which does not follow how the engine stores them.
+pub(super) fn mark_of_terrain(world: &World) -> u64 {
+    let mut mark = 0u64;
+    let mut add = |words: [u32; 4]| {
+        mark = mark.wrapping_add(xxh3_64(words.map(u32::to_le_bytes).as_flattened()));
+    };
+    for (index, (_, map)) in (0..).zip(world.tile_maps()) {
+        map.each_tile(
+            map.bounds(),
+            |at, value| add([index, at.x, at.y, value].map(|it| it as u32)),
+        );
+    }
+    let shapes = world.solids().map(|it| it.1).chain(world.zones().map(|it| it.1));
+    shapes.for_each(|shape| add(<[f32; 4]>::from(shape.bounds()).map(f32::to_bits)));
+    mark
 }
 
 fn built_in() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -85,11 +104,12 @@ impl Scene {
 
     /// The built-in scene with this name.
     pub fn built_in(name: &str) -> Option<Self> {
-        let text = Self::built_in_text(name)?;
-        let text = Text::decode(name.as_ref(), text.as_bytes(), MAX_FILE_BYTES);
-        Some(
-            text.and_then(|it| file::read(it, Files::BuiltIn)).expect("built-in scenes are tested"),
-        )
+        let scene = Self::built_in_from(name, Self::built_in_text(name)?);
+        Some(scene.expect("built-in scenes are tested"))
+    }
+
+    pub(super) fn built_in_from(name: &str, text: &str) -> Result<Self> {
+        file::read(Text::decode(name.as_ref(), text.as_bytes(), MAX_FILE_BYTES)?, Files::BuiltIn)
     }
 
     /// Opens a built-in scene by its name, a scene file (`.toml`), or a level file.

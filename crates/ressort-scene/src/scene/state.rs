@@ -2,13 +2,15 @@
 
 use super::parts::Part;
 use super::sliders::Knob;
+use super::source::Source;
 use super::text::refusal;
 use super::tools::Tools;
 use super::walker::Walker;
 use super::{Controls, Result, Scene};
 use ressort::Snapshot;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// What changes in a scene besides its world and its sliders.
@@ -39,15 +41,18 @@ impl SceneSnapshot {
 }
 
 /// What is stored beside the world, as JSON. Its names, and those within it, are part of the file format.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Saved {
     /// Tells its scene from others.
     scene: u64,
     held: Controls,
     walker: Value,
+    /// Those that have any state.
     parts: Vec<Value>,
     tools: Value,
-    sliders: Vec<Knob>,
+    sliders: BTreeMap<String, Knob>,
+    /// The name and the file of a built-in scene, which a later release may have edited.
+    built_in: Option<(String, String)>,
 }
 
 /// A hash of a value that depends on neither the order of its keys nor how a number was written.
@@ -71,23 +76,25 @@ pub(super) fn digest(value: &Value, seed: u64) -> u64 {
 }
 
 impl State {
-    fn saved(&self, scene: u64, sliders: Vec<Knob>) -> Value {
-        serde_json::json!(Saved {
-            scene,
+    fn saved(&self) -> Saved {
+        Saved {
             held: self.held,
             walker: self.walker.as_ref().map(Walker::save).unwrap_or_default(),
-            parts: self.parts.iter().map(|part| part.save()).collect(),
+            parts: self.parts.iter().map(|part| part.save()).filter(|it| !it.is_null()).collect(),
             tools: self.tools.save(),
-            sliders,
-        })
+            ..Saved::default()
+        }
     }
 
     fn load(&mut self, saved: &Saved) -> serde_json::Result<()> {
         self.held = saved.held.tamed();
         self.walker.iter_mut().try_for_each(|walker| walker.load(&saved.walker))?;
-        for (part, value) in self.parts.iter_mut().zip(&saved.parts) {
+        let mut values = saved.parts.iter();
+        for part in &mut self.parts {
             part.forget();
-            part.load(value)?;
+            if !part.save().is_null() {
+                part.load(values.next().unwrap_or(&Value::Null))?;
+            }
         }
         self.tools.load(&saved.tools)
     }
@@ -102,7 +109,7 @@ impl Scene {
             return self.world.state_hash();
         }
         // What a slider has done is in the world, or in a part.
-        digest(&self.state.saved(0, Vec::new()), self.world.state_hash())
+        digest(&json!(self.state.saved()), self.world.state_hash())
     }
 
     /// Saves the scene's state in memory, sharing all that does not change.
@@ -126,7 +133,10 @@ impl Scene {
 
     /// The scene's state as bytes that are portable, versioned and checksummed. Trails are left out.
     pub fn save_state(&self) -> Vec<u8> {
-        let saved = self.state.saved(self.source.identity(), self.sliders.knobs.clone());
+        let Source { files, text, .. } = &*self.source;
+        let built_in = files.is_empty().then(|| (self.name().to_owned(), text.clone()));
+        let (scene, sliders) = (self.source.identity(), self.sliders.save());
+        let saved = json!(Saved { scene, sliders, built_in, ..self.state.saved() });
         self.world.snapshot().to_bytes_with(&saved.to_string()).expect("text can be written")
     }
 
@@ -138,20 +148,25 @@ impl Scene {
         let (world, saved): (_, String) =
             Snapshot::from_bytes_with(bytes).map_err(|error| refused(error.to_string()))?;
         let saved: Saved = serde_json::from_str(&saved).map_err(damaged)?;
-        let counts = (self.state.parts.len(), self.sliders.knobs.len());
-        if saved.scene != self.source.identity()
-            || counts != (saved.parts.len(), saved.sliders.len())
-        {
+        let is_ours =
+            |(name, _): &&(String, _)| self.source.files.is_empty() && name == self.name();
+        let edited = saved.built_in.as_ref().filter(is_ours).filter(|it| it.1 != self.source.text);
+        let as_it_was = edited.map(|(name, text)| Self::built_in_from(name, text)).transpose()?;
+        let scene = as_it_was.as_ref().unwrap_or(self);
+        if saved.scene != scene.source.identity() {
             return Err(refused(
                 "this state was saved from another scene, or before an edit".into(),
             ));
-        }
-        let mut state = self.state.clone();
-        state.load(&saved).map_err(damaged)?;
-        if !saved.sliders.iter().all(Knob::is_finite) {
+        } else if !saved.sliders.values().all(Knob::is_finite) {
             return Err(refused("snapshot: a slider is not a number".into()));
         }
-        self.restore(&SceneSnapshot { world, ticks: 0, state, knobs: saved.sliders });
+        let (mut state, knobs) = (scene.state.clone(), scene.sliders.knobs_from(&saved.sliders));
+        state.load(&saved).map_err(damaged)?;
+        if let Some(Self { source, framing, names, player, sliders, .. }) = as_it_was {
+            (self.source, self.framing, self.names) = (source, framing, names);
+            (self.player, self.sliders) = (player, sliders);
+        }
+        self.restore(&SceneSnapshot { world, ticks: 0, state, knobs });
         self.tape = None;
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use super::Scene;
 use super::sliders::{Binding, index_of};
+use ressort::Controller;
 use std::path::{Path, PathBuf};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
@@ -15,10 +16,17 @@ impl Scene {
     /// A bare level gives a scene file that refers to it. Painted tiles are not included.
     pub fn to_toml(&self, destination: &Path) -> String {
         let mut document: DocumentMut = self.source.text.parse().expect("it was read before");
+        let gravity_moved = self.sliders.moved().any(|(binding, _)| binding.section == "world");
+        if gravity_moved {
+            self.state_controller(&mut document);
+        }
         for (binding, value) in self.sliders.moved() {
             if let Some(place) = place_of(&mut document, binding) {
                 replace(place, number(value));
             }
+        }
+        if gravity_moved {
+            self.state_way_up(&mut document);
         }
         let (from, to) = (folder_of(&self.source.path), folder_of(destination));
         for section in REFERRING.into_iter().filter(|_| from != to) {
@@ -33,6 +41,31 @@ impl Scene {
             }
         }
         document.to_string()
+    }
+
+    /// A file that names no controller leaves the choice to gravity.
+    fn state_controller(&self, document: &mut DocumentMut) {
+        let player = self.player.and_then(|id| self.world.character(id).ok());
+        let kind = match player.and_then(|it| it.def().controller) {
+            Some(Controller::Platformer(_)) => "platformer",
+            Some(Controller::TopDown(_)) => "top_down",
+            None => return,
+        };
+        let table = document.entry("player").or_insert(toml_edit::table());
+        if table.get("controller").is_none() {
+            table["controller"][kind] = InlineTable::new().into();
+        }
+    }
+
+    /// So does one that does not say which way is up.
+    fn state_way_up(&self, document: &mut DocumentMut) {
+        let world = &mut document["world"];
+        let pull = world.get("gravity").and_then(|it| it.get(1));
+        let pull = pull.and_then(|it| it.as_float().or(it.as_integer().map(|it| it as f64)));
+        if world.get("up").is_none() && pull.is_some_and(|pull| (pull < 0.0) != self.is_y_up()) {
+            let up = Array::from_iter([0, if self.is_y_up() { 1 } else { -1 }]);
+            world["up"] = toml_edit::value(up);
+        }
     }
 }
 

@@ -93,3 +93,13 @@ fn a_newer_recording_or_one_of_another_scene_is_refused() {
     assert!(scene.set_script(other).unwrap_err().cause.contains("\"cohesion\""));
     assert_eq!(*scene.script(), own);
 }
+
+#[test]
+fn a_recording_holds_the_hash_that_it_ends_on() {
+    let mut scene = Scene::built_in("platformer").unwrap();
+    scene.start_recording();
+    (0..30).for_each(|_| scene.step());
+    let csv = scene.recording().unwrap().to_csv();
+    let read = ressort_scene::InputScript::from_bytes("played.csv", csv.as_bytes()).unwrap();
+    assert_eq!(read.end_hash(), Some(scene.state_hash()));
+}

@@ -3,6 +3,7 @@
 use crate::support::{affordable, built_in, history, play_at_random, read_among, run, scene};
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
+use ressort::Input;
 use ressort_scene::Scene;
 
 fn assert_goes_on_alike(mut scene: Scene, steps: u64) {
@@ -58,7 +59,37 @@ fn a_state_fits_its_scene_however_that_is_written_and_no_other() {
     let error = scene("[[particle]]\nposition = [2, 1]\nmass = 3").load_state(&bytes).unwrap_err();
     assert!(error.cause.contains("another scene"));
 
-    let [a, mut b] = ["#P.#\n####", "#P..\n####"]
+    let [a, mut b] = ["#P.#.\n#####", "#P..#\n#####"]
         .map(|level| read_among("format = 1\nlevel.file = 'a.txt'", &[("a.txt", level)]).unwrap());
     assert!(b.load_state(&a.save_state()).is_err());
+}
+
+#[test]
+fn a_state_outlives_a_change_of_sliders() {
+    let slider = |label, key| {
+        format!("[[slider]]\nlabel = '{label}'\ntunes = 'particle.{key}'\nrange = [1, 9]\n")
+    };
+    let (ball, mass) = ("[[particle]]\nposition = [1, 2]\n", slider("mass", "mass"));
+    let mut before = scene(&format!("{ball}{mass}"));
+    before.set_slider("mass", 5.0).unwrap();
+    let mut after = scene(&format!("{ball}{}{mass}", slider("size", "radius")));
+    after.load_state(&before.save_state()).unwrap();
+    assert_eq!(after.sliders().iter().map(|it| it.value).collect::<Vec<_>>(), [4.0, 5.0]);
+}
+
+#[test]
+fn the_state_of_a_built_in_scene_outlives_an_edit_of_that_scene() {
+    let text =
+        format!("{}\n[[particle]]\nposition = [9, 9]", Scene::built_in_text("sand").unwrap());
+    let mut earlier = read_among(&text, &[]).unwrap();
+    let (world, saved) =
+        ressort::Snapshot::from_bytes_with::<String>(&earlier.save_state()).unwrap();
+    let mut saved: serde_json::Value = serde_json::from_str(&saved).unwrap();
+    saved["built_in"] = serde_json::json!(["sand", text]);
+    let mut now = Scene::built_in("sand").unwrap();
+    now.load_state(&world.to_bytes_with(&saved.to_string()).unwrap()).unwrap();
+    (0..3).for_each(|_| {
+        [&mut now, &mut earlier].iter_mut().for_each(|it| it.step_with(Input::default()))
+    });
+    assert_eq!(now.state_hash(), earlier.state_hash());
 }

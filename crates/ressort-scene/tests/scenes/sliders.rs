@@ -161,3 +161,21 @@ fn a_slider_that_cannot_work_is_refused_on_its_line() {
         assert!(error.place == format!("line {line}") && error.cause.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn gravity_tuned_to_zero_or_below_turns_nothing_over() {
+    let file = "world.gravity = [0, 900]\n[[tiles]]\npicture = \"P.\\n#.\"\n\
+                [[slider]]\nlabel = 'g'\ntunes = 'world.gravity.y'\nrange = [-900, 900]";
+    for gravity in [0.0, -300.0] {
+        let mut played = crate::support::scene(file);
+        played.set_slider("g", gravity).unwrap();
+        played.step();
+        let text = played.to_toml("scenes/test.toml".as_ref());
+        for scene in [crate::support::read_among(&text, &[]).unwrap(), played] {
+            assert!(!scene.camera((100.0, 100.0).into()).unwrap().y_up, "{text}");
+            assert_eq!(scene.world().tile_maps().next().unwrap().1.get((0, 1)), 1);
+            let controller = crate::support::player(&scene).def().controller;
+            assert!(matches!(controller, Some(ressort::Controller::Platformer(_))), "{text}");
+        }
+    }
+}

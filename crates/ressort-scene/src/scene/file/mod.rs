@@ -17,6 +17,7 @@ mod sliders;
 mod soft;
 mod table;
 
+use super::framing::Framing;
 use super::limits::{
     MAX_BULK_SECTIONS, MAX_LEGEND_CORNERS, MAX_PARTICLES, MAX_PICTURE_CELLS, MAX_PICTURES,
     MAX_SCRIPT_BYTES, MAX_SLIDERS, MAX_STEPS, MAX_TRAIL,
@@ -216,6 +217,7 @@ impl<'a> Reader<'a> {
     fn bytes_of(&mut self, path: &Path, table: &Table) -> Result<Vec<u8>> {
         let bytes = match &mut self.files {
             Files::Resolver(resolver) => resolver(path),
+            Files::BuiltIn => Err(io::ErrorKind::NotFound.into()),
             _ => read_at_most(path, MAX_SCRIPT_BYTES),
         };
         self.source.files.push(path.to_owned());
@@ -223,8 +225,11 @@ impl<'a> Reader<'a> {
     }
 
     fn load_level(&mut self, table: &mut Table, y_up: bool) -> Result<Cow<'a, Level>> {
-        if let Files::Level(level) = self.files {
-            return Ok(Cow::Borrowed(level));
+        match self.files {
+            Files::Level(level) => return Ok(Cow::Borrowed(level)),
+            // Its text may have come from a saved state, which must not reach the disk.
+            Files::BuiltIn => return Err(table.error("file", "a built-in scene has no level file")),
+            _ => {}
         }
         let path = self.locate(&table.need::<String>("file")?);
         let mut options: LevelOptions = table.rest()?;
@@ -252,19 +257,19 @@ impl<'a> Reader<'a> {
         if let Some(table) = world.as_ref().or(level.as_ref()) {
             self.scene.world = World::new(def).map_err(|error| table.refused(error))?;
         }
+        self.scene.framing.y_up = self.scene.world.up().y > 0.0;
         if let Some(level) = &loaded {
             self.scene.world.add_level(level)?;
             self.scene.warnings.clone_from(&level.warnings);
             self.source.files.extend_from_slice(&level.files);
-            let mark = serde_json::json!([level.bounds, level.solid_cells()]);
-            self.source.level_mark = super::state::digest(&mark, 0);
+            self.source.level_mark = super::source::mark_of_terrain(&self.scene.world);
         }
         self.level = loaded;
         Ok(())
     }
 
     fn camera(&mut self, table: &Table) -> Result<()> {
-        self.scene.framing = table.rest()?;
+        self.scene.framing = Framing { y_up: self.scene.is_y_up(), ..table.rest()? };
         let framing = &self.scene.framing;
         let sizes = [("bounds", framing.bounds.map(|it| it.size)), ("follow", framing.follow)];
         for (key, size) in sizes {

@@ -130,9 +130,12 @@ impl Reader<'_> {
 
     fn slider(&mut self, declared: Declared, root: &Table, bench: &mut Bench) -> Result<(), Fault> {
         let Declared { label, paths, unit, range, logarithmic } = declared;
-        if !(1..=LONGEST_LABEL).contains(&label.chars().count()) || label.contains(char::is_control)
+        if !(1..=LONGEST_LABEL).contains(&label.chars().count())
+            || label.contains(|it: char| it.is_control() || it == ';')
         {
-            let cause = format!("label must be one line of up to {LONGEST_LABEL} characters");
+            // A spreadsheet would cut a recording's header at a semicolon.
+            let cause =
+                format!("label must be one line of up to {LONGEST_LABEL} characters, with no `;`");
             return Err(("label", cause));
         } else if self.scene.sliders.index_of(&label).is_ok() {
             return Err(("label", format!("the label {label:?} is taken")));

@@ -14,6 +14,8 @@ use std::path::Path;
 const FORMAT: u32 = 1;
 /// Begins the first line of a recording, and is followed by its format.
 const SIGNATURE: &str = "# ressort recording format";
+/// Begins its second line, and is followed by the hash that it was played to.
+const ENDING: &str = "# ends on hash ";
 /// Begins the name of a slider's column, so that no label is read as a formula or a control.
 const SLIDER: &str = "slider:";
 const CONTROLS: [&str; 9] = [
@@ -44,6 +46,7 @@ pub struct InputScript {
     moves: BTreeMap<(u64, usize), f32>,
     labels: Vec<String>,
     is_recording: bool,
+    end_hash: Option<u64>,
 }
 
 impl InputScript {
@@ -81,9 +84,16 @@ impl InputScript {
         self.is_recording
     }
 
+    /// For a recording, the scene's hash after its last step. A replay that ends on another is of
+    /// another scene, level or release.
+    pub fn end_hash(&self) -> Option<u64> {
+        self.end_hash
+    }
+
     /// The script as a file. Every number reads back to the same bits.
     pub fn to_csv(&self) -> String {
-        let signature = format!("{SIGNATURE} {FORMAT}\n").into_bytes();
+        let ending = self.end_hash.map(|hash| format!("{ENDING}{hash:016x}\n")).unwrap_or_default();
+        let signature = format!("{SIGNATURE} {FORMAT}\n{ending}").into_bytes();
         let mut file = csv::Writer::from_writer(if self.is_recording { signature } else { vec![] });
         let sliders = self.labels.iter().map(|label| format!("{SLIDER}{label}"));
         let names = std::iter::once("step").chain(CONTROLS).map(String::from).chain(sliders);
@@ -139,9 +149,9 @@ impl InputScript {
         }
     }
 
-    /// A recording that ends with this step.
-    pub(super) fn recorded_until(&self, step: u64) -> Self {
-        let mut recording = Self { is_recording: true, ..self.clone() };
+    /// A recording that ends with this step, on this hash.
+    pub(super) fn recorded_until(&self, step: u64, hash: u64) -> Self {
+        let mut recording = Self { is_recording: true, end_hash: Some(hash), ..self.clone() };
         recording.cut_before(step + 1);
         recording.rows.extend((step > 0).then(|| (step, self.controls_at(step))));
         recording

@@ -1,6 +1,6 @@
 //! Reading an input script, as a person or a spreadsheet writes it.
 
-use super::{CONTROLS, FORMAT, InputScript, SIGNATURE, SLIDER};
+use super::{CONTROLS, ENDING, FORMAT, InputScript, SIGNATURE, SLIDER};
 use crate::scene::limits::{MAX_COLUMNS, MAX_LINE_BYTES, MAX_SCRIPT_ENTRIES, MAX_STEPS};
 use crate::scene::{Controls, Tool};
 use crate::scene::{Result, SceneError};
@@ -32,7 +32,10 @@ impl InputScript {
             let example = "step,move_x,move_y,jump,dash";
             return Err(error(0, format!("an input script needs a header, such as {example}")));
         };
-        let mut script = Self { is_recording: format.is_some(), ..Self::default() };
+        let hash_in =
+            |line: &str| u64::from_str_radix(line.split_once(ENDING)?.1.get(..16)?, 16).ok();
+        let end_hash = format.and_then(|_| text.lines().take(header_line).find_map(hash_in));
+        let mut script = Self { is_recording: format.is_some(), end_hash, ..Self::default() };
         let columns = columns_of(&names, &mut script.labels);
         let mut columns = columns.map_err(|cause| error(header_line, cause))?;
         let body: String = text

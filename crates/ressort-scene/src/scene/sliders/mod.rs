@@ -14,6 +14,7 @@ use super::text::refusal;
 use super::{Result, Scene};
 use ressort::World;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use turn::Miss;
@@ -111,6 +112,17 @@ impl Sliders {
 
     pub fn drop_waiting(&mut self) {
         self.knobs.iter_mut().for_each(|knob| knob.waiting = None);
+    }
+
+    /// The knobs that have been turned, by label, so that a scene can gain or lose sliders.
+    pub fn save(&self) -> BTreeMap<String, Knob> {
+        let turned = |(_, knob): &(_, &Knob)| knob.given.or(knob.waiting).is_some();
+        let all = self.shown.iter().zip(&self.knobs).filter(turned);
+        all.map(|(slider, knob)| (slider.label.clone(), *knob)).collect()
+    }
+
+    pub fn knobs_from(&self, saved: &BTreeMap<String, Knob>) -> Vec<Knob> {
+        self.shown.iter().map(|it| saved.get(&it.label).copied().unwrap_or_default()).collect()
     }
 
     /// Each number that has been moved, and its value.
