@@ -374,6 +374,7 @@ impl Characters {
         let Character { mut state, ref profile } = self.bodies[index];
         let company = (self.solid_count > 0).then(|| self.company());
         let mut scene = Surroundings::new(stage.terrain, company, index);
+        scene.ignore_any_mob(state.position);
         let (id, setting) = (self.ids()[index], stage.setting);
         action(&mut Actor {
             id,

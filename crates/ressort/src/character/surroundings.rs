@@ -11,6 +11,10 @@ use smallvec::SmallVec;
 /// The most shoves that one move tries, and so the longest row that can be pushed.
 const MAX_SHOVES: u32 = 100;
 
+/// A character with more than this many on its very centre passes through them all. They could not
+/// be parted, and trying would cost the square of their number.
+const MOB: u32 = 32;
+
 /// Finds characters by place: those that are not solid, then those that are.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Index([BoxTree; 2]);
@@ -107,6 +111,19 @@ impl<'a> Surroundings<'a> {
         Self { terrain, company, mover, shoves: Shoves::new(), effort: MAX_SHOVES, gathered: None }
     }
 
+    /// Leaves the other characters out, if the mover is in a [`MOB`].
+    pub fn ignore_any_mob(&mut self, centre: DVec2) {
+        let mut count = 0;
+        let mut here = Corridor::still(Bounds::around(centre, DVec2::ZERO));
+        self.visit_company(&mut here, &mut |_, here| {
+            count += 1;
+            if count > MOB {
+                here.close();
+            }
+        });
+        self.company = self.company.filter(|_| count <= MOB);
+    }
+
     /// Finds what the mover can meet within `bounds`, unless that is too much to be worth listing.
     pub fn gather(&mut self, bounds: Bounds, mask: u32) {
         let (mut near, mover) = (Corridor::still(bounds), self.mover);
@@ -160,7 +177,10 @@ impl<'a> Surroundings<'a> {
     #[inline(never)]
     fn any_company_in(&self, bounds: Bounds) -> bool {
         let mut found = false;
-        self.visit_company(&mut Corridor::still(bounds), &mut |_, _| found = true);
+        self.visit_company(&mut Corridor::still(bounds), &mut |_, near| {
+            found = true;
+            near.close();
+        });
         found
     }
 

@@ -116,6 +116,12 @@ impl Corridor {
         }
     }
 
+    /// Ends the search: nothing more is met.
+    #[inline]
+    pub fn close(&mut self) {
+        self.swept = Bounds::EMPTY;
+    }
+
     #[inline]
     pub fn moved(&self, by: DVec2) -> Self {
         Self { start: self.start.moved(by), swept: self.swept.moved(by), ..*self }
