@@ -6,6 +6,7 @@
 //! the same calls give the same handles.
 
 use crate::error::{Error, Result};
+use crate::lists::append;
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -320,13 +321,13 @@ impl<I: Id> Handles<I> {
     pub fn insert(&mut self, maker: Maker) -> I {
         let table = Arc::make_mut(&mut self.0);
         let slot = table.free.pop().unwrap_or_else(|| {
-            table.slots.push(Slot { generation: 0, index: 0 });
+            append(&mut table.slots, Slot { generation: 0, index: 0 });
             table.slots.len() as u32 - 1
         });
         let entry = &mut table.slots[slot as usize];
         entry.index = table.ids.len() as u32;
         let id = I::from_key(Key { slot, generation: entry.generation, maker });
-        table.ids.push(id);
+        append(&mut table.ids, id);
         id
     }
 
@@ -358,6 +359,13 @@ impl<I: Id> Handles<I> {
     #[inline]
     pub fn index_of_slot(&self, slot: u32) -> usize {
         self.0.slots[slot as usize].index as usize
+    }
+
+    /// As `index_of_slot`, for any number.
+    #[inline]
+    pub fn find_slot(&self, slot: u32) -> Option<usize> {
+        let index = self.0.slots.get(slot as usize)?.index;
+        (index != u32::MAX).then_some(index as usize)
     }
 
     /// Every handle, in the order of the store's arrays.

@@ -31,6 +31,7 @@ mod field;
 pub mod geometry;
 mod grid;
 mod handle;
+mod lists;
 mod parallel;
 mod particle;
 mod report;

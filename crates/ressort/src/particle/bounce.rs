@@ -50,6 +50,8 @@ pub(super) struct Flyer<'a> {
     pub start: DVec2,
     pub at: DVec2,
     pub velocity: DVec2,
+    /// What fields add to its velocity before its flight, and again after.
+    pub nudge: DVec2,
     pub resting: bool,
 }
 
@@ -170,7 +172,11 @@ impl Flyer<'_> {
             self.friction(contact) * (-self.gravity().dot(normal)).at_least(0.0) * seconds;
         let unseen = |speed: f64| speed.abs() * seconds < self.probe.slop * 1e-3;
         let (last, slid) = if last.abs() <= braking || (last.abs() <= first.abs() && unseen(last)) {
-            (0.0, (belt + if unseen(first) { 0.0 } else { 0.5 * first }) * seconds)
+            // A speed that is all from fields was never gained, if friction is a match for them.
+            let pushed = 2.0 * self.nudge.dot(along);
+            let gripped =
+                first.abs() <= 1.1 * pushed.abs() && (last - first + pushed).abs() <= braking;
+            (0.0, (belt + if gripped || unseen(first) { 0.0 } else { 0.5 * first }) * seconds)
         } else {
             let braking = braking.copysign(last);
             (last - braking, free.delta.dot(along) - 0.5 * braking * seconds)

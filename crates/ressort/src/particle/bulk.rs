@@ -1,7 +1,7 @@
 //! How fields and agents read and push particles in bulk.
 
-use super::def::Material;
 use super::flight::{Block, LANES};
+use super::materials::Materials;
 use super::{Particle, Particles};
 use crate::parallel::Workers;
 use glam::Vec2;
@@ -13,20 +13,28 @@ const JOB: usize = 4096;
 pub(crate) struct Pushable<'a> {
     block: &'a mut Block,
     lane: usize,
-    material: &'a Material,
+    index: usize,
+    materials: &'a Materials,
 }
 
 impl Pushable<'_> {
     #[inline]
     pub fn get(&self) -> Particle<'_> {
-        Particle { block: self.block, lane: self.lane, material: self.material }
+        Particle {
+            block: self.block,
+            lane: self.lane,
+            index: self.index,
+            materials: self.materials,
+        }
     }
 
     /// Sets the velocity, and wakes the particle.
     #[inline]
     pub fn set_velocity(&mut self, velocity: Vec2) {
         self.block.set_motion(self.lane, self.block.position(self.lane), velocity);
-        self.block.pull[self.lane] = self.material.gravity_scale;
+        if self.get().is_resting() {
+            self.block.pull[self.lane] = self.materials[self.index].gravity_scale;
+        }
     }
 
     /// Moves it with no sweep. Its tick is then drawn, and swept for zones, as if begun at `from`.
@@ -52,20 +60,19 @@ impl Particles {
         Pushable {
             block: &mut self.blocks[index / LANES],
             lane: index % LANES,
-            material: &self.materials[index],
+            index,
+            materials: &self.materials,
         }
     }
 
     /// Visits every particle with its index, on all threads.
     #[inline]
     pub fn each_mut(&mut self, workers: &Workers, visit: impl Fn(usize, Pushable) + Sync) {
-        let jobs = self.blocks.chunks_mut(JOB / LANES).zip(self.materials.chunks(JOB)).enumerate();
-        workers.run(jobs, |(job, (blocks, materials))| {
-            for (index, material) in materials.iter().enumerate() {
-                visit(
-                    job * JOB + index,
-                    Pushable { block: &mut blocks[index / LANES], lane: index % LANES, material },
-                );
+        let (materials, count) = (&self.materials, self.materials.len());
+        workers.run(self.blocks.chunks_mut(JOB / LANES).enumerate(), |(job, blocks)| {
+            for (at, index) in (job * JOB..count).take(JOB).enumerate() {
+                let (block, lane) = (&mut blocks[at / LANES], at % LANES);
+                visit(index, Pushable { block, lane, index, materials });
             }
         });
     }

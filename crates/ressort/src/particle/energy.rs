@@ -45,7 +45,7 @@ impl Particles {
             (mass, moment, momentum) = (mass + own, moment + at * own, momentum + velocity * own);
             energy.kinetic += 0.5 * own * velocity.length_squared();
             energy.gravitational -=
-                own * f64::from(particle.material.gravity_scale) * gravity.dot(at);
+                own * f64::from(particle.material().gravity_scale) * gravity.dot(at);
             energy.angular_momentum += own * at.perp_dot(velocity);
             let links = self.links.around(id.slot()).map(|link| &self.links.all()[link]);
             for link in links.filter(|link| link.ends[0] == id.slot()) {

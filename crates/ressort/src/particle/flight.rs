@@ -3,7 +3,9 @@
 //! Flight is solved exactly, so a path is the same at any tick rate. Each particle also knows how
 //! far it is sure to be from all terrain; only one that has used up that room is looked at alone.
 
-use fearless_simd::{f32x16, prelude::*};
+use crate::geometry::{Bounds, rounding_at};
+use crate::terrain::Terrain;
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::Vec2;
 
 pub(super) const LANES: usize = 16;
@@ -57,6 +59,21 @@ pub(super) struct Block {
 pub(super) struct Unsettled {
     pub min: Vec2,
     pub max: Vec2,
+}
+
+impl Unsettled {
+    pub fn of(terrain: &Terrain) -> Self {
+        let all = terrain.changed.union(&terrain.solids.mover_bounds());
+        let margin = if all == Bounds::EMPTY { 0.0 } else { 8.0 * rounding_at(all.magnitude()) };
+        let Bounds { min, max } = all.grown(margin);
+        Self { min: min.as_vec2(), max: max.as_vec2() }
+    }
+
+    /// Whether it comes within `reach` of a point, along both axes.
+    #[inline]
+    pub fn meets(self, at: Vec2, reach: f32) -> bool {
+        ((at + 1.001 * reach).cmpge(self.min) & (at - 1.001 * reach).cmple(self.max)).all()
+    }
 }
 
 /// The particles of a block that need a closer look, as bits, and the velocities they set out with.
@@ -134,29 +151,38 @@ impl Block {
         [a, b, c, d, e, f, radius, keep, reach, fall, pull, room]
     }
 
-    /// One tick of flight for every lane.
+    /// One tick of flight for every lane but those whose bits are set in `held`.
     #[inline(always)]
-    pub fn fly<S: Simd>(&mut self, simd: S, gravity: Vec2, unsettled: Unsettled) -> Doubtful {
+    pub fn fly<S: Simd>(
+        &mut self,
+        simd: S,
+        gravity: Vec2,
+        unsettled: Unsettled,
+        held: u16,
+    ) -> Doubtful {
+        let stays = mask32x16::from_bitmask(simd, held.into());
         let splat = |value| f32x16::splat(simd, value);
         let load = |lanes: &Lanes| f32x16::load_array_ref(simd, lanes);
         let (keep, reach, fall) = (load(&self.keep), load(&self.reach), load(&self.fall));
         let (pull, room) = (load(&self.pull), load(&self.room));
         let trusted = (room + load(&self.radius)) * splat(1.001);
         let (velocity, mut travel, mut near) = (self.velocity, splat(0.0), u64::MAX);
+        // Asked this way round, a move that is not a number does not fit.
+        let mut fits = u64::MAX;
         for axis in 0..2 {
             let (x, v, g) =
                 (load(&self.position[axis]), load(&velocity[axis]), pull * splat(gravity[axis]));
             let (next_x, next_v) = (x + (reach * v + fall * g), keep * v + reach * g);
-            x.store_array(&mut self.previous[axis]);
-            next_x.store_array(&mut self.position[axis]);
+            stays.select(load(&self.previous[axis]), x).store_array(&mut self.previous[axis]);
+            stays.select(x, next_x).store_array(&mut self.position[axis]);
             let still = next_v.abs().simd_lt(splat(LEAST_SPEED));
-            still.select(splat(0.0), next_v).store_array(&mut self.velocity[axis]);
+            stays.select(v, still.select(splat(0.0), next_v)).store_array(&mut self.velocity[axis]);
             travel = travel.max((next_x - x).abs());
+            fits &= (next_x - x).abs().simd_le(room).to_bitmask();
             let after = (x + trusted).simd_ge(splat(unsettled.min[axis]));
             near &= (after & (x - trusted).simd_le(splat(unsettled.max[axis]))).to_bitmask();
         }
-        let room = room - travel;
-        room.store_array(&mut self.room);
-        Doubtful { lanes: (room.simd_lt(splat(0.0)).to_bitmask() | near) as u32, velocity }
+        stays.select(room, room - travel).store_array(&mut self.room);
+        Doubtful { lanes: u32::from((!fits | near) as u16 & !held), velocity }
     }
 }

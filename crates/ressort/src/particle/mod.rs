@@ -2,16 +2,19 @@
 
 mod bounce;
 mod bulk;
+mod contacts;
 mod def;
 mod energy;
 mod flight;
 mod link;
+mod materials;
 mod picture;
 mod saved;
 mod soft;
 mod solver;
 mod step;
 
+pub use contacts::ContactPoint;
 pub use def::ParticleDef;
 pub use energy::Energy;
 pub(crate) use flight::Arc as FlightArc;
@@ -32,8 +35,8 @@ use crate::terrain::Probe;
 use def::{CHECK, Material};
 use flight::{Block, LANES, RESTING};
 use glam::{DVec2, Vec2};
+use materials::Materials;
 use serde::Deserialize;
-use std::sync::Arc;
 
 /// The most particles that a world holds.
 pub const MAX_PARTICLES: usize = 1 << 24;
@@ -43,9 +46,11 @@ pub const MAX_PARTICLES: usize = 1 << 24;
 pub(crate) struct Particles {
     handles: Handles<ParticleId>,
     blocks: Vec<Block>,
-    materials: Arc<Vec<Material>>,
+    materials: Materials,
     /// How many are solid.
     solids: usize,
+    /// How many of those are sure to meet neither each other nor a character in this tick.
+    pub aloof: usize,
     links: link::Links,
     softs: soft::Softs,
     memory: solver::Memory,
@@ -57,10 +62,22 @@ pub(crate) struct Particles {
 pub struct Particle<'a> {
     block: &'a Block,
     lane: usize,
-    material: &'a Material,
+    index: usize,
+    materials: &'a Materials,
 }
 
-impl Particle<'_> {
+impl<'a> Particle<'a> {
+    #[inline]
+    fn material(&self) -> &'a Material {
+        &self.materials[self.index]
+    }
+
+    /// How far it is known to be from terrain, along both axes.
+    #[inline]
+    fn room(&self) -> f32 {
+        self.block.room[self.lane]
+    }
+
     /// Its centre.
     #[inline]
     pub fn position(&self) -> Vec2 {
@@ -86,11 +103,13 @@ impl Particle<'_> {
     }
 
     /// Its mass.
+    #[inline]
     pub fn mass(&self) -> f32 {
-        self.material.mass
+        self.material().mass
     }
 
     /// Whether it lies still on something. It wakes when that changes, or when it is pushed.
+    #[inline]
     pub fn is_resting(&self) -> bool {
         self.block.pull[self.lane].to_bits() == RESTING.to_bits()
     }
@@ -107,7 +126,7 @@ impl Particle<'_> {
             mask,
             report_impacts,
             color,
-        } = *self.material;
+        } = *self.material();
         let (position, velocity, radius) = (self.position(), self.velocity(), self.radius());
         ParticleDef {
             position,
@@ -135,7 +154,7 @@ impl Particle<'_> {
     pub(crate) fn track(&self, up: DVec2, track: impl FnOnce(DVec2, DVec2, &Probe)) {
         let (from, to) = (self.block.previous(self.lane).as_dvec2(), self.position().as_dvec2());
         let shape = bounce::disc(self.radius(), to);
-        track(from, to, &bounce::probe(&shape, to, self.material.mask, up));
+        track(from, to, &bounce::probe(&shape, to, self.material().mask, up));
     }
 }
 
@@ -151,8 +170,13 @@ impl Particles {
         CHECK.that("count", defs.len() <= MAX_PARTICLES - first, "must stay within 16,777,216")?;
         let defs: smallvec::SmallVec<[ParticleDef; 1]> = defs.collect();
         defs.iter().try_for_each(ParticleDef::validate)?;
-        self.blocks.resize((first + defs.len()).div_ceil(LANES), Block::default());
-        Arc::make_mut(&mut self.materials).extend(defs.iter().map(Material::from));
+        self.scratch.outdate();
+        crate::lists::resize(
+            &mut self.blocks,
+            (first + defs.len()).div_ceil(LANES),
+            Block::default(),
+        );
+        self.materials.extend(defs.iter().map(Material::from));
         self.solids += defs.iter().filter(|def| def.solid).count();
         for (index, def) in (first..).zip(&defs) {
             self.handles.insert(maker);
@@ -166,7 +190,8 @@ impl Particles {
         self.vacate(index);
         self.solids =
             self.solids + usize::from(def.solid) - usize::from(self.materials[index].solid);
-        Arc::make_mut(&mut self.materials)[index] = def.into();
+        self.materials.set(index, def.into());
+        self.scratch.outdate();
         self.write(index, def, setting);
         Ok(())
     }
@@ -199,12 +224,12 @@ impl Particles {
     /// The particle is about to leave its place, and whatever sleeps on it must wake.
     fn vacate(&mut self, index: usize) {
         let particle = self.at(index);
-        if particle.material.solid {
+        if particle.material().solid {
             let reach = DVec2::splat(1.5 * f64::from(particle.radius()));
             let place = Bounds::around(particle.position().as_dvec2(), reach);
             self.memory.disturbed = self.memory.disturbed.union(&place);
         }
-        self.memory.forget(self.ids()[index].slot());
+        self.memory.forget(index);
     }
 
     pub fn set_velocity(&mut self, index: usize, velocity: Vec2) -> Result<()> {
@@ -224,8 +249,11 @@ impl Particles {
         self.untie(id.slot());
         self.leave_body(id.slot());
         let index = self.handles.remove(id)?;
-        self.solids -= usize::from(Arc::make_mut(&mut self.materials).swap_remove(index).solid);
+        self.solids -= usize::from(self.materials[index].solid);
+        self.materials.swap_remove(index);
         let last = self.materials.len();
+        self.memory.swap_remove(index, last);
+        self.scratch.outdate();
         let from = self.blocks[last / LANES];
         self.blocks[index / LANES].copy_lane(index % LANES, from, last % LANES);
         self.blocks[last / LANES].copy_lane(last % LANES, Block::default(), 0);
@@ -248,10 +276,12 @@ impl Particles {
         Particle {
             block: &self.blocks[index / LANES],
             lane: index % LANES,
-            material: &self.materials[index],
+            index,
+            materials: &self.materials,
         }
     }
 
+    #[inline]
     pub fn all(&self) -> impl ExactSizeIterator<Item = Particle<'_>> {
         (0..self.materials.len()).map(|index| self.at(index))
     }
@@ -264,10 +294,13 @@ impl Particles {
 
     fn update_plan(&mut self) {
         let Self { links, blocks, handles, .. } = self;
-        links.update_plan(|slot| {
+        let changed = links.update_plan(|slot| {
             let index = handles.index_of_slot(slot);
             blocks[index / LANES].position(index % LANES)
         });
+        if changed {
+            self.scratch.outdate();
+        }
     }
 
     /// Whether the particle at this index has a link.

@@ -67,7 +67,7 @@ impl Particles {
                     Some(kind @ (SoftKind::Rope | SoftKind::Bridge)) => usual_color(kind),
                     Some(_) => continue,
                 };
-                layer.discs.push((at, radius, particle.material.color.unwrap_or(usual)));
+                layer.discs.push((at, radius, particle.material().color.unwrap_or(usual)));
             }
         }
     }

@@ -2,14 +2,15 @@
 
 use super::def::Material;
 use super::flight::{Block, LANES};
-use super::{ParticleId, Particles, link, soft, solver};
+use super::link::NONE;
+use super::materials::Materials;
+use super::{ParticleDef, ParticleId, Particles, link, soft, solver};
 use crate::error::Result;
-use crate::handle::Handles;
+use crate::handle::{Handles, Id, SoftId};
 use crate::saving::{ensure, is_hash};
 use crate::setting::Setting;
 use glam::Vec2;
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
-use std::sync::Arc;
 
 /// Position, velocity, radius, whether it rests, and where its last tick began.
 type Motion = (Vec2, Vec2, f32, bool, Option<Vec2>);
@@ -41,8 +42,13 @@ impl Serialize for Particles {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let saved = !is_hash(&to);
         let kept = |it: &Material| Material { color: it.color.filter(|_| saved), ..*it };
-        let runs = self.materials.chunk_by(|a, b| kept(a) == kept(b));
-        let materials: Vec<_> = runs.map(|run| (run.len() as u32, kept(&run[0]))).collect();
+        let mut materials = Vec::<(u32, Material)>::new();
+        for material in self.materials.iter().map(kept) {
+            match materials.last_mut() {
+                Some((run, last)) if *last == material => *run += 1,
+                _ => materials.push((1, material)),
+            }
+        }
         let mut fields = to.serialize_struct("Particles", 6)?;
         fields.serialize_field("handles", &self.handles)?;
         fields.serialize_field("materials", &materials)?;
@@ -61,12 +67,14 @@ impl TryFrom<Saved> for Particles {
         let Saved { handles, materials, motions, links, softs, memory } = saved;
         let count: u64 = materials.iter().map(|run| u64::from(run.0)).sum();
         ensure("particles", count == motions.len() as u64 && handles.ids().len() == motions.len())?;
-        let materials = materials.into_iter().flat_map(|(run, it)| (0..run).map(move |_| it));
-        let materials: Arc<Vec<Material>> = Arc::new(materials.collect());
+        memory.check(motions.len())?;
+        let (runs, mut materials) = (materials, Materials::default());
+        materials.extend(runs.into_iter().flat_map(|(run, it)| (0..run).map(move |_| it)));
         let solids = materials.iter().filter(|material| material.solid).count();
         let blocks = vec![Block::default(); motions.len().div_ceil(LANES)];
         let scratch = solver::Scratch::default();
-        let mut all = Self { handles, blocks, materials, solids, links, softs, memory, scratch };
+        let mut all =
+            Self { handles, blocks, materials, solids, aloof: 0, links, softs, memory, scratch };
         for (index, (position, velocity, radius, rests, previous)) in
             motions.into_iter().enumerate()
         {
@@ -85,9 +93,37 @@ impl TryFrom<Saved> for Particles {
 impl Particles {
     pub fn revive(&mut self, setting: &Setting) -> Result<()> {
         for (index, material) in self.materials.iter().enumerate() {
+            let def = self.at(index).def();
+            ParticleDef { position: Vec2::ZERO, velocity: Vec2::ZERO, ..def }.validate()?;
             let arc = super::flight::Arc::over(setting.dt, material.drag);
             self.blocks[index / LANES].set_arc(index % LANES, arc);
         }
-        self.links.revive()
+        self.links.revive(&self.handles)?;
+        ensure("soft bodies", self.softs_are_sound())
+    }
+
+    fn softs_are_sound(&self) -> bool {
+        let (ids, tie) =
+            (self.softs.handles.ids(), |id: &ParticleId| self.links.graph.tie(id.slot()));
+        let knows = |id: &ParticleId| {
+            let soft =
+                self.softs.handles.find_slot(tie(id).body).and_then(|it| self.softs.all.get(it));
+            tie(id).body == NONE
+                || soft.is_some_and(|it| it.form.particles.get(tie(id).rank as usize) == Some(id))
+        };
+        let sound = |(body, soft): (&SoftId, &soft::Soft)| {
+            let (form, count) = (&soft.form, soft.form.particles.len());
+            let mut parts = (0..).zip(&form.particles);
+            let holds = |(rank, id): (u32, &ParticleId)| {
+                self.index_of(*id).is_ok() && (tie(id).body, tie(id).rank) == (body.slot(), rank)
+            };
+            form.places.len() == count
+                && form.outline <= count
+                && form.cells.as_flattened().iter().all(|&rank| (rank as usize) < count)
+                && (!soft.is_closed() || parts.all(holds))
+        };
+        ids.len() == self.softs.all.len()
+            && self.ids().iter().all(knows)
+            && ids.iter().zip(&self.softs.all).all(sound)
     }
 }

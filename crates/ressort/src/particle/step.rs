@@ -1,22 +1,42 @@
 //! The particles' phase of a step, over the whole store.
 
 use super::bounce::{Flyer, Leg, disc, probe};
-use super::def::Material;
 use super::flight::{Block, LANES, RESTING, Unsettled};
-use super::solver::HalfKick;
+use super::materials::Materials;
+use super::solver::{HalfKick, Solver};
 use super::{Particles, Shove, Visitor};
-use crate::geometry::{Bounds, rounding_at};
+use crate::error::{MAX_MAGNITUDE, in_range};
+use crate::geometry::Bounds;
 use crate::handle::ParticleId;
 use crate::parallel::Workers;
 use crate::report::{Report, Reports};
+use crate::scalar::Bounded;
 use crate::terrain::Stage;
 use fearless_simd::{Simd, dispatch};
 use glam::Vec2;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Particles to a job: enough work to be worth waking a thread for.
 const JOB: usize = 4096;
 /// A particle in the open asks for room for this many ticks at its present speed.
-const LOOK_AHEAD: f64 = 6.0;
+pub(super) const LOOK_AHEAD: f64 = 6.0;
+
+/// The particles that one thread takes at a time.
+pub(super) struct Job<'a> {
+    /// The index of the first.
+    pub first: usize,
+    /// Of the whole store.
+    pub materials: &'a Materials,
+    pub ids: &'a [ParticleId],
+    pub stage: Stage<'a>,
+    pub half_kick: HalfKick<'a>,
+}
+
+/// How far something here can move along either axis, and surely stay in the world's range.
+#[inline]
+pub(super) fn range_left(at: Vec2) -> f32 {
+    (0.5 * (MAX_MAGNITUDE - at.x.abs().at_least(at.y.abs()))).at_least(0.0)
+}
 
 impl Particles {
     /// Gives what was done to the visitors. `half_kick` is the velocity that fields have just added
@@ -29,71 +49,91 @@ impl Particles {
         workers: &Workers,
         reports: &mut Reports,
     ) -> &[Shove] {
-        let company = self.solids > 0 && self.solids + visitors.len() > 1;
+        let company = self.solids > self.aloof && self.solids + visitors.len() > 1;
         if !company && self.links.all().is_empty() {
             self.memory.forget_all();
             self.wake_disturbed();
-            self.fly(stage, &[], workers, reports);
+            self.fly((stage, half_kick), None, workers, reports);
             return &[];
         }
-        let mut solver = self.scratch.0.take().unwrap_or_default();
-        let solved = solver.solve(self, stage, visitors, half_kick, workers, &mut reports.all);
+        let mut solver = self.scratch.solver.take().unwrap_or_default();
+        let solved = solver.solve(self, visitors, (stage, half_kick, workers), &mut reports.all);
         self.memory.disturbed = Bounds::EMPTY;
-        solver.woken().for_each(|index| self.wake(index));
-        self.fly(stage, &solver.held, workers, reports);
+        let drowsy = self.fly((stage, half_kick), solved.then_some(&solver), workers, reports);
         if solved {
-            solver.finish(self, stage, &mut reports.all);
+            solver.finish(self, stage, drowsy, &mut reports.all);
         }
-        &self.scratch.0.insert(solver).shoves
+        &self.scratch.solver.insert(solver).shoves
     }
 
     /// The last solid particle may have been asleep on the last but one.
     fn wake_disturbed(&mut self) {
         let disturbed = std::mem::replace(&mut self.memory.disturbed, Bounds::EMPTY);
-        if disturbed != Bounds::EMPTY
-            && self.solids > 0
-            && let Some(index) = self.materials.iter().position(|material| material.solid)
-        {
-            self.wake(index);
+        if disturbed != Bounds::EMPTY && self.solids > 0 {
+            let solid = self.materials.iter().position(|material| material.solid);
+            solid.into_iter().for_each(|index| self.wake(index));
         }
     }
 
-    /// `held` has the lanes of each block that the solver moves.
-    fn fly(&mut self, stage: Stage, held: &[u16], workers: &Workers, reports: &mut Reports) {
-        let unsettled = stage.terrain.changed.union(&stage.terrain.solids.mover_bounds());
-        let margin =
-            if unsettled == Bounds::EMPTY { 0.0 } else { 8.0 * rounding_at(unsettled.magnitude()) };
-        let Bounds { min, max } = unsettled.grown(margin);
-        let unsettled = Unsettled { min: min.as_vec2(), max: max.as_vec2() };
-        let cold = self.materials.chunks(JOB).zip(self.handles.ids().chunks(JOB));
-        let jobs = self.blocks.chunks_mut(JOB / LANES).zip(cold).enumerate();
-        reports.run(workers, jobs, |(job, (blocks, (materials, ids))), report| {
-            let held = held.get(job * JOB / LANES..).unwrap_or_default();
-            dispatch!(workers.simd, simd => fly(simd, blocks, (materials, ids, held), unsettled, stage, report));
+    /// Moves every particle: as the solver has, or else by free flight. Says whether any of the
+    /// solver's has been still for long enough to sleep.
+    fn fly(
+        &mut self,
+        (stage, half_kick): (Stage, HalfKick),
+        solved: Option<&Solver>,
+        workers: &Workers,
+        reports: &mut Reports,
+    ) -> bool {
+        let (unsettled, drowsy) = (Unsettled::of(stage.terrain), AtomicBool::new(false));
+        let (materials, ids, mut traces) =
+            (&self.materials, self.handles.ids(), self.memory.traces.chunks_mut(JOB));
+        let jobs = self.blocks.chunks_mut(JOB / LANES).map(move |it| (it, traces.next()));
+        reports.run(workers, jobs.enumerate(), |(number, (blocks, traces)), report| {
+            let (job, mut held) =
+                (Job { first: number * JOB, materials, ids, stage, half_kick }, [0; JOB / LANES]);
+            if let Some((solver, traces)) = solved.zip(traces) {
+                let landed = solver.land(&job, (blocks, traces, &mut held), report);
+                drowsy.fetch_or(landed, Relaxed);
+            }
+            job.fly(workers, blocks, (&held, unsettled), report);
         });
+        drowsy.into_inner()
+    }
+}
+
+impl Job<'_> {
+    /// `held` has the lanes of each block that the solver has moved.
+    #[inline(never)]
+    fn fly(
+        &self,
+        workers: &Workers,
+        blocks: &mut [Block],
+        limits: (&[u16], Unsettled),
+        report: &mut Report,
+    ) {
+        dispatch!(workers.simd, simd => fly(simd, self, blocks, limits, report));
     }
 }
 
 #[inline(always)]
 fn fly<S: Simd>(
     simd: S,
+    job: &Job,
     blocks: &mut [Block],
-    (materials, ids, held): (&[Material], &[ParticleId], &[u16]),
-    unsettled: Unsettled,
-    stage: Stage,
+    (held, unsettled): (&[u16], Unsettled),
     report: &mut Report,
 ) {
-    let gravity = stage.setting.gravity.as_vec2();
-    for (first, block) in (0..).step_by(LANES).zip(blocks) {
-        let mut doubtful = block.fly(simd, gravity, unsettled);
-        doubtful.lanes &= !u32::from(held.get(first / LANES).copied().unwrap_or(0));
+    let gravity = job.stage.setting.gravity.as_vec2();
+    for ((first, block), &held) in (job.first..).step_by(LANES).zip(blocks).zip(held) {
+        if held == u16::MAX {
+            continue;
+        }
+        let mut doubtful = block.fly(simd, gravity, unsettled, held);
         while doubtful.lanes != 0 {
             let lane = doubtful.lanes.trailing_zeros() as usize;
             doubtful.lanes &= doubtful.lanes - 1;
-            if let (Some(material), Some(&id)) =
-                (materials.get(first + lane), ids.get(first + lane))
-            {
-                look_closer(block, lane, doubtful.velocity(lane), (id, material), stage, report);
+            if first + lane < job.ids.len() {
+                look_closer(block, first + lane, doubtful.velocity(lane), job, report);
             }
         }
     }
@@ -103,12 +143,18 @@ fn fly<S: Simd>(
 #[inline(never)]
 fn look_closer(
     block: &mut Block,
-    lane: usize,
+    index: usize,
     first_velocity: Vec2,
-    (id, material): (ParticleId, &Material),
-    stage: Stage,
+    job: &Job,
     report: &mut Report,
 ) {
+    let (lane, id, material, stage) =
+        (index % LANES, job.ids[index], &job.materials[index], job.stage);
+    if !in_range(block.position(lane), block.velocity(lane)) {
+        block.set_motion(lane, block.previous(lane), Vec2::ZERO);
+        block.room[lane] = -1.0;
+        return report.strays.push(id.into());
+    }
     let (from, to, terrain) =
         (block.previous(lane).as_dvec2(), block.position(lane).as_dvec2(), stage.terrain);
     let shape = disc(block.radius[lane], from);
@@ -124,7 +170,8 @@ fn look_closer(
         let wanted = LOOK_AHEAD * (to - from).abs().max_element();
         let roomy =
             terrain.is_clear(&own.moved(to).grown(1.01 * wanted + probe.slop), material.mask);
-        block.room[lane] = if roomy { wanted as f32 } else { 0.0 };
+        block.room[lane] =
+            if roomy { (wanted as f32).at_most(range_left(block.position(lane))) } else { 0.0 };
         if !terrain.solids.any_moved_near(&path) {
             return;
         }
@@ -140,6 +187,7 @@ fn look_closer(
         start: from,
         at: from,
         velocity,
+        nudge: job.half_kick.map_or(Vec2::ZERO, |of| of(index)).as_dvec2(),
         resting: false,
     };
     flyer.fly(match was_resting {

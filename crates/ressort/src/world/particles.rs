@@ -6,7 +6,7 @@ use crate::error::{Check, Result};
 use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::handle::{Id, ParticleId};
-use crate::particle::{Anchor, Energy, Particle, ParticleDef, Shove, Visitor};
+use crate::particle::{Anchor, ContactPoint, Energy, Particle, ParticleDef, Shove, Visitor};
 use crate::terrain::Stage;
 use glam::Vec2;
 
@@ -36,8 +36,16 @@ impl World {
     }
 
     /// Every particle.
+    #[inline]
     pub fn particles(&self) -> impl ExactSizeIterator<Item = (ParticleId, Particle<'_>)> {
         self.state.particles.ids().iter().copied().zip(self.state.particles.all())
+    }
+
+    /// Where particles touch terrain, each other and soft edges, as the last tick left them. It is
+    /// worked out at this call, at a cost in step with the particles.
+    pub fn contacts(&self) -> impl ExactSizeIterator<Item = ContactPoint> + use<> {
+        let State { particles, terrain, setting, .. } = &self.state;
+        particles.contacts(Stage { terrain, setting }).into_iter()
     }
 
     /// Changes anything about a particle. Start from [`Particle::def`].
@@ -108,7 +116,8 @@ impl World {
             let (from, to, mass, layers, mask) = (it.from, it.to, it.mass, it.layers, it.mask);
             Visitor { id, shape: it.shape.clone(), from, to, mass, layers, mask, stands: it.stands }
         });
-        for shove in particles.step(stage, visitors, &half_kick, &self.workers, &mut self.reports) {
+        let half_kick = fields.was_active.then_some(&half_kick as _);
+        for shove in particles.step(stage, visitors, half_kick, &self.workers, &mut self.reports) {
             let Shove { index, shift, velocity, change, floor, lands } = *shove;
             let report = &mut self.reports.all;
             let aloft =

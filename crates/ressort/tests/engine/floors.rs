@@ -3,7 +3,7 @@
 use std::path::Path;
 
 const FLOORS: [&str; 5] = [
-    "geometry handle event error parallel draw camera clock setting scalar saving",
+    "geometry handle event error parallel draw camera clock setting scalar saving lists",
     "spatial report",
     "terrain",
     "character particle emitter field steering grid",

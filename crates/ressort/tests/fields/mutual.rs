@@ -177,6 +177,8 @@ fn a_body_flung_to_a_billion_changes_neither_memory_nor_the_rest() {
     world.steps(2);
     world.teleport(ids[0], (1e9, 1e9)).unwrap();
     world.set_velocity(ids[0], (1e9, 1e9)).unwrap();
+    world.steps(2);
+    assert!(world.is_set_aside(ids[0]));
     assert_eq!(allocation_counter::measure(|| _ = world.steps(10)).count_total, 0);
     assert!(
         world.particles().all(|(_, it)| it.position().is_finite() && it.velocity().is_finite())

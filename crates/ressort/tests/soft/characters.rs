@@ -86,3 +86,16 @@ fn a_character_wades_through_grains_and_pushes_a_crate() {
         assert!(rig.extent(body).0.x > rig.x(hero) + 5.0);
     });
 }
+
+#[test]
+fn a_crate_that_moves_carries_its_rider() {
+    in_every_frame(|rig| {
+        let surface = Surface { speed: rig.vector((40.0, 0.0)).x, ..Surface::default() };
+        rig.solid(SolidDef { surface, ..rig.rect(-100.0, 0.0, 500.0, 20.0).into() });
+        let (body, hero) =
+            (rig.rigid(-30.0, -20.0, 60.0, 20.0), rig.hero(0.0, -20.0, rig.runner(120.0)));
+        rig.steps(180);
+        assert!(rig.middle(body).x > 100.0 && rig.get(hero).on_floor());
+        rig.near(rig.x(hero), rig.middle(body).x, 2.0);
+    });
+}

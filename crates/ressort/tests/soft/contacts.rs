@@ -137,3 +137,40 @@ fn a_pile_rides_a_lift_and_a_belt() {
         }
     });
 }
+
+#[test]
+fn friction_holds_a_lone_particle_against_a_force_until_that_is_greater() {
+    for (force, slides) in [(100.0, false), (260.0, false), (290.0, true)] {
+        in_every_frame(|rig| {
+            rig.floor(0.0);
+            let grain = rig.mass((0.0, -2.0), 1.0);
+            rig.until(Rig::all_rest);
+            rig.world.set_force(grain, rig.vector((force, 0.0))).unwrap();
+            rig.steps(120);
+            assert!(
+                if slides { rig.at(grain).x > 20.0 } else { rig.at(grain).x < 0.05 },
+                "{}",
+                rig.at(grain)
+            );
+        });
+    }
+}
+
+#[test]
+fn contacts_are_listed_where_things_touch_even_asleep() {
+    in_every_frame(|rig| {
+        rig.floor(0.0);
+        _ = [-2.0, -6.0].map(|y| rig.mass((0.0, y), 1.0));
+        rig.rigid(100.0, -20.0, 60.0, 20.0);
+        rig.mass((122.0, -22.0), 1.0);
+        rig.until(Rig::all_rest);
+        for (place, count) in
+            [((0.0, 0.0), 1), ((0.0, -4.0), 1), ((122.0, -20.0), 1), ((0.0, -8.0), 0)]
+        {
+            let here = |it: &ContactPoint| rig.read_point(it.point).distance(place.into()) < 0.2;
+            let found: Vec<_> = rig.world.contacts().filter(here).collect();
+            assert_eq!(found.len(), count, "{place:?}");
+            assert!(found.iter().all(|it| it.normal.dot(rig.world.up()).abs() > 0.99));
+        }
+    });
+}

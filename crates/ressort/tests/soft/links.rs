@@ -95,6 +95,17 @@ fn a_light_rope_does_not_stretch_under_a_heavy_load_and_goes_slack() {
 }
 
 #[test]
+fn a_loaded_rope_keeps_most_of_a_wide_swing() {
+    in_three_frames(|rig| {
+        loaded_rope(rig, (200.0, 0.0), 100.0, RopeDef::default());
+        let first = rig.energy();
+        rig.steps(900);
+        let lost = (first - rig.energy()) / (110.0 * 900.0 * 200.0);
+        assert!(lost < 0.33, "{lost}");
+    });
+}
+
+#[test]
 fn each_link_of_a_hanging_rope_bears_what_is_below_it() {
     in_every_frame(|rig| {
         let (_, rope) = loaded_rope(rig, (0.0, 200.0), 100.0, RopeDef::default());
@@ -153,7 +164,7 @@ fn a_bend_limit_holds_a_row_out_and_goes_with_a_cut() {
             rig.world.step();
             for [a, b, c] in parts.windows(3).map(|it| [0, 1, 2].map(|at| rig.at(it[at]))) {
                 assert!(
-                    (b - a).normalize().dot((c - b).normalize()) > 33f64.to_radians().cos(),
+                    (b - a).normalize().dot((c - b).normalize()) > 24f64.to_radians().cos(),
                     "{}",
                     (b - a).normalize().dot((c - b).normalize()).acos().to_degrees()
                 );

@@ -6,7 +6,8 @@
 mod bodies;
 mod characters;
 mod contacts;
-
+mod extremes;
+mod large;
 mod links;
 mod refusals;
 mod replay;

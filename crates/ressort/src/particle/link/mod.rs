@@ -5,16 +5,19 @@
 
 mod def;
 mod plan;
+mod saved;
 
 pub use def::{Anchor, LinkDef, LinkKind};
 pub(crate) use def::{CHECK, check_force};
-pub(super) use plan::{Plan, WIDTH};
+pub(super) use plan::Run;
 
 use super::Particles;
 use crate::error::Result;
 use crate::handle::{Handles, Id, LinkId, Maker, ParticleId, SoftId};
-use crate::saving::{ensure, is_hash};
+use crate::lists::{append, resize};
+use crate::saving::is_hash;
 use glam::Vec2;
+use plan::Plan;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -114,7 +117,8 @@ impl Graph {
     }
 
     pub fn tie_mut(&mut self, particle: u32) -> &mut Tie {
-        self.ties.resize(self.ties.len().max(particle as usize + 1), Tie::LOOSE);
+        let count = self.ties.len().max(particle as usize + 1);
+        resize(&mut self.ties, count, Tie::LOOSE);
         &mut self.ties[particle as usize]
     }
 
@@ -129,16 +133,6 @@ impl Graph {
 }
 
 impl Links {
-    pub fn revive(&mut self) -> Result<()> {
-        ensure("links", self.handles.ids().len() == self.all().len())?;
-        let mut last: Option<Arc<Style>> = None;
-        for entry in &mut Arc::make_mut(&mut self.graph).entries {
-            let shared = last.take().filter(|style| *style == entry.style);
-            entry.style = last.insert(shared.unwrap_or_else(|| entry.style.clone())).clone();
-        }
-        Ok(())
-    }
-
     #[inline]
     pub fn all(&self) -> &[Entry] {
         &self.graph.entries
@@ -147,6 +141,11 @@ impl Links {
     #[inline]
     pub fn around(&self, particle: u32) -> impl Iterator<Item = usize> {
         self.graph.around(&self.handles, particle)
+    }
+
+    /// The link in this slot, if there is one.
+    pub fn at_slot(&self, slot: u32) -> Option<&Entry> {
+        self.handles.find_slot(slot).map(|index| &self.all()[index])
     }
 
     pub fn specials(&self) -> impl Iterator<Item = (usize, &Entry)> {
@@ -175,9 +174,9 @@ impl Links {
         }
         graph.surfaces += usize::from(style.def.solid);
         let style = shared(&graph.entries, style);
-        graph.entries.push(Entry { ends, next, length, place: NONE, style });
+        append(&mut graph.entries, Entry { ends, next, length, place: NONE, style });
         graph.plan.await_link(id);
-        self.tensions.push(0.0);
+        append(&mut self.tensions, 0.0);
         id
     }
 
@@ -320,7 +319,7 @@ impl Particles {
         let on_world = matches!(style.anchor, Some(Anchor::Point(_)));
         CHECK.that("anchor", on_world, "must be a point in the world, to be moved")?;
         self.links.restyle(index, Style { anchor: Some(Anchor::Point(point)), ..**style });
-        self.wake_ends(ends);
+        self.wake(self.handles.index_of_slot(ends[0]));
         Ok(())
     }
 
@@ -345,9 +344,13 @@ impl Particles {
         }
     }
 
+    /// A link between these has been added, changed or removed.
     fn wake_ends(&mut self, ends: [u32; 2]) {
+        self.scratch.outdate();
         for end in ends.into_iter().filter(|&end| end != NONE) {
-            self.wake(self.handles.index_of_slot(end));
+            let index = self.handles.index_of_slot(end);
+            self.memory.unsettle(index);
+            self.wake(index);
         }
     }
 }

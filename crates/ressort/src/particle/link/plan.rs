@@ -1,19 +1,20 @@
 //! The order in which links are solved.
 //!
 //! Links are strung end to end into strands, as straight as they come: the rows and columns of a
-//! cloth, the whole of a rope. Strands that share no particle go side by side into a bundle, one to
-//! a SIMD lane. A link that is removed leaves a hole, and new links get bundles of their own; only
-//! when such patches are a good share of the whole is the plan made afresh.
+//! cloth, the whole of a rope. Strands of one colour share no particle, and can be solved side by
+//! side. A link that is removed leaves a hole, and new links get colours of their own; only when
+//! such changes are a good share of the whole is the plan made afresh.
 
 use super::{Anchor, Graph, LinkKind, Links, NONE, Style};
 use crate::handle::{Handles, LinkId};
+use crate::lists::make_room;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// Strands to a bundle.
-pub const WIDTH: usize = 8;
+/// A strand that is solved alone costs as much as this many side by side.
+const SIDE_BY_SIDE: usize = 8;
 /// Where several links meet, a strand goes on only if it turns by less than about 40°.
 const STRAIGHT: f32 = 0.75;
 /// No strand passes through a particle with more links, so that a hub costs no search.
@@ -21,29 +22,51 @@ const MOST_CHOICES: u32 = 16;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
-    /// For each lane: twice a link's index, plus 1 if the strand meets its second end first.
-    pub rows: Vec<[u32; WIDTH]>,
-    /// The number of rows in each bundle.
-    pub bundles: Vec<u32>,
+    /// For each link in order: twice its index, plus 1 if the strand meets its second end first.
+    pub cells: Vec<u32>,
+    /// In the order of their cells.
+    strands: Vec<Run>,
     waiting: Vec<LinkId>,
-    /// Holes and added rows since the plan was made.
-    patches: u32,
+    /// The cost of the holes and additions since the plan was made, in links.
+    changes: u32,
+    /// The first colour that no strand has.
+    colours: u32,
+}
+
+/// A strand, or a piece of one between holes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub first: u32,
+    pub length: u32,
+    pub colour: u32,
 }
 
 impl Plan {
+    /// Visits each piece of each strand, with the index of its first link.
+    pub fn each_run(&self, mut visit: impl FnMut(usize, Run)) {
+        for &Run { mut first, length, colour } in &self.strands {
+            for cells in self.cells[first as usize..][..length as usize].split(|&it| it == NONE) {
+                if let Some(cell) = cells.first() {
+                    visit(*cell as usize / 2, Run { first, length: cells.len() as u32, colour });
+                }
+                first += cells.len() as u32 + 1;
+            }
+        }
+    }
+
     pub(super) fn await_link(&mut self, id: LinkId) {
         self.waiting.push(id);
     }
 
     pub(super) fn vacate(&mut self, place: u32) {
-        if let Some(cell) = self.rows.as_flattened_mut().get_mut(place as usize) {
+        if let Some(cell) = self.cells.get_mut(place as usize) {
             *cell = NONE;
-            self.patches += 1;
+            self.changes = self.changes.saturating_add(1);
         }
     }
 
     pub(super) fn renumber(&mut self, place: u32, index: usize) {
-        if let Some(cell) = self.rows.as_flattened_mut().get_mut(place as usize) {
+        if let Some(cell) = self.cells.get_mut(place as usize) {
             *cell = 2 * index as u32 + (*cell & 1);
         }
     }
@@ -66,12 +89,7 @@ pub(super) fn class(style: &Style) -> Class {
     }
 }
 
-struct Strand {
-    colour: u32,
-    cells: std::ops::Range<usize>,
-}
-
-/// A strand of this colour shares its bundle with no other.
+/// A strand that would have this colour gets one of its own.
 const LONE: u32 = u64::BITS;
 
 struct Planner<'a, Place> {
@@ -84,12 +102,38 @@ struct Planner<'a, Place> {
 }
 
 impl Links {
-    /// Gives a place to each new link. `place` finds a particle by its slot.
-    pub fn update_plan(&mut self, place: impl Fn(u32) -> Vec2) {
+    /// Whether a plan that has been loaded holds each link where that says, and end to end.
+    pub(super) fn plan_is_sound(&self) -> bool {
         let Graph { plan, entries, .. } = &*self.graph;
-        let stale = 4 * (plan.patches as usize + plan.waiting.len()) > entries.len();
+        let link = |cell: u32| entries.get(cell as usize / 2);
+        let placed = plan.cells.iter().zip(0..).filter(|(cell, _)| **cell != NONE);
+        let joined = |cells: &[u32]| {
+            let end =
+                |cell: u32, side: u32| link(cell).map(|it| it.ends[(cell ^ side) as usize & 1]);
+            cells.contains(&NONE)
+                || (end(cells[0], 1) == end(cells[1], 0) && end(cells[0], 1) != Some(NONE))
+        };
+        let whole = |run: &Run| {
+            let cells =
+                plan.cells.get(run.first as usize..).and_then(|it| it.get(..run.length as usize));
+            cells.is_some_and(|cells| cells.windows(2).all(joined))
+        };
+        let mut waiting = plan.waiting.iter().filter_map(|&id| self.handles.index(id).ok());
+        let lengths = plan.strands.iter().map(|run| u64::from(run.length));
+        placed.clone().all(|(&cell, place)| link(cell).is_some_and(|it| it.place == place))
+            && placed.count() == entries.iter().filter(|entry| entry.place != NONE).count()
+            && lengths.sum::<u64>() == plan.cells.len() as u64
+            && plan.strands.iter().all(whole)
+            && waiting.all(|index| entries[index].place == NONE)
+    }
+
+    /// Gives a place to each new link, and says whether that changed the plan. `place` finds a
+    /// particle by its slot.
+    pub fn update_plan(&mut self, place: impl Fn(u32) -> Vec2) -> bool {
+        let Graph { plan, entries, .. } = &*self.graph;
+        let stale = 4 * (plan.changes as usize + plan.waiting.len()) > entries.len();
         if plan.waiting.is_empty() && !stale {
-            return;
+            return false;
         }
         let afresh = stale || entries.len() < 256;
         let graph = Arc::make_mut(&mut self.graph);
@@ -103,29 +147,33 @@ impl Links {
             waiting.into_iter().filter_map(|id| self.handles.index(id).ok()).collect()
         };
         let (taken, visits) = (vec![false; graph.entries.len()], vec![(NONE, 0); graph.ties.len()]);
-        let (mut strands, cells) =
+        let (strands, cells) =
             Planner { graph, handles: &self.handles, place, taken, visits }.string(&fresh);
-        strands.sort_by_key(|strand| (strand.colour, std::cmp::Reverse(strand.cells.len())));
-        let before = plan.rows.len();
-        let alike = strands.chunk_by(|a, b| a.colour == b.colour && a.colour != LONE);
-        for bundle in alike.flat_map(|strands| strands.chunks(WIDTH)) {
-            let (first, length) = (plan.rows.len(), bundle[0].cells.len());
-            plan.rows.resize(first + length, [NONE; WIDTH]);
-            plan.bundles.push(length as u32);
-            for (lane, strand) in bundle.iter().enumerate() {
-                for (row, &cell) in (first..).zip(&cells[strand.cells.clone()]) {
-                    plan.rows[row][lane] = cell;
-                    graph.entries[cell as usize / 2].place = (row * WIDTH + lane) as u32;
-                }
-            }
+        if !afresh {
+            let cost = cells.len() * SIDE_BY_SIDE / strands.len().clamp(1, SIDE_BY_SIDE);
+            plan.changes = plan.changes.saturating_add(cost as u32);
         }
-        plan.patches += if afresh { 0 } else { ((plan.rows.len() - before) * WIDTH) as u32 };
+        let (first_cell, first_colour) = (plan.cells.len() as u32, plan.colours);
+        plan.colours = plan.colours.wrapping_add(LONE);
+        make_room(&mut plan.strands, strands.len());
+        for Run { first, length, colour } in strands {
+            let colour =
+                if colour == LONE { plan.colours } else { first_colour.wrapping_add(colour) };
+            plan.colours = plan.colours.wrapping_add(u32::from(colour == plan.colours));
+            plan.strands.push(Run { first: first_cell + first, length, colour });
+        }
+        make_room(&mut plan.cells, cells.len());
+        for (place, cell) in (first_cell..).zip(cells) {
+            plan.cells.push(cell);
+            graph.entries[cell as usize / 2].place = place;
+        }
         graph.plan = plan;
+        true
     }
 }
 
 impl<Place: Fn(u32) -> Vec2> Planner<'_, Place> {
-    fn string(mut self, links: &[usize]) -> (Vec<Strand>, Vec<u32>) {
+    fn string(mut self, links: &[usize]) -> (Vec<Run>, Vec<u32>) {
         let (mut strands, mut cells, mut strand) = (Vec::new(), Vec::new(), VecDeque::new());
         let entries = &self.graph.entries;
         for &first in links {
@@ -156,7 +204,7 @@ impl<Place: Fn(u32) -> Vec2> Planner<'_, Place> {
             let used = ends().fold(0, |used, end| used | self.visits[end].1);
             let colour = if on_character { LONE } else { used.trailing_ones() };
             ends().for_each(|end| self.visits[end].1 |= 1u64.checked_shl(colour).unwrap_or(0));
-            strands.push(Strand { colour, cells: cells.len()..cells.len() + strand.len() });
+            strands.push(Run { first: cells.len() as u32, length: strand.len() as u32, colour });
             cells.extend(strand.drain(..));
         }
         (strands, cells)

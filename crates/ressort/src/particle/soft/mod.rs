@@ -161,20 +161,26 @@ impl<'a> SoftBody<'a> {
     }
 
     /// Its surface: the [outline](Self::outline_particles), moved out by its particles' radius.
+    #[inline]
     pub fn outline(&self) -> impl ExactSizeIterator<Item = Vec2> + use<'a> {
         self.blended_outline(1.0)
     }
 
     /// Where to draw its surface, given [`World::blend`](crate::World::blend).
+    #[inline]
     pub fn blended_outline(&self, blend: f32) -> impl ExactSizeIterator<Item = Vec2> + use<'a> {
         let (ids, store) = (self.outline_particles(), self.store);
-        let particle = move |at: usize| store.at_slot(ids[at % ids.len()].slot());
-        (0..ids.len()).map(move |at| {
-            let corners = [at + ids.len() - 1, at, at + 1].map(particle);
-            outline::offset_corner(
-                corners.map(|it| it.blended_position(blend)),
-                corners[1].radius(),
-            )
+        let read = move |id: &ParticleId| {
+            let particle = store.at_slot(id.slot());
+            (particle.blended_position(blend), particle.radius())
+        };
+        let [last, mut next] = [ids.last(), ids.first()].map(|id| id.map(read).unwrap_or_default());
+        let mut onward = outline::outward(last.0, next.0);
+        (1..ids.len() + 1).map(move |after| {
+            let (corner, radius) =
+                std::mem::replace(&mut next, read(ids.get(after).unwrap_or(&ids[0])));
+            let back = std::mem::replace(&mut onward, outline::outward(corner, next.0));
+            corner + outline::mitre(back, onward, radius)
         })
     }
 
@@ -295,12 +301,14 @@ impl Particles {
     /// Forgets a body whose particles are gone.
     pub fn remove_soft(&mut self, id: SoftId) -> Result<()> {
         self.softs.all.swap_remove(self.softs.handles.remove(id)?);
+        self.scratch.outdate();
         Ok(())
     }
 
     /// Takes a particle that is about to be removed out of its body.
     pub(super) fn leave_body(&mut self, particle: u32) {
-        if self.links.graph.tie(particle).body != NONE {
+        if let Some(index) = self.softs.handles.find_slot(self.links.graph.tie(particle).body) {
+            self.softs.all[index].torn = true;
             Arc::make_mut(&mut self.links.graph).tie_mut(particle).body = NONE;
         }
     }
@@ -319,7 +327,7 @@ impl Particles {
             let spans = |&at: &usize| {
                 let link = &links.all()[at];
                 (link.style.def.kind, link.style.body) == (LinkKind::Strut, style.body)
-                    && rank(from) + rank(link.other(from)) == 2 * rank(over)
+                    && rank(from).wrapping_add(rank(link.other(from))) == rank(over).wrapping_mul(2)
             };
             links.around(from).find(spans).map(|at| links.handles.ids()[at])
         });
@@ -371,6 +379,9 @@ impl Particles {
         let (form, stiffness, input) = (soft.form.clone(), soft.stiffness(), soft.input());
         if (stiffness, input) == before && input.x == 0.0 {
             return;
+        }
+        if (stiffness, input.stick, input.limp) != (before.0, before.1.stick, before.1.limp) {
+            self.scratch.outdate();
         }
         for &id in &form.particles {
             self.index_of(id).into_iter().for_each(|index| self.wake(index));

@@ -20,9 +20,20 @@ pub(in crate::particle) fn surrounds(mut last: Vec2, points: impl Iterator<Item 
     })
 }
 
+/// The way out of an edge.
+#[inline]
+pub(super) fn outward(from: Vec2, to: Vec2) -> Vec2 {
+    (from - to).perp().normalize_or_zero()
+}
+
+/// How a corner moves when the edges that look these ways move out by `distance`.
+#[inline]
+pub(super) fn mitre(a: Vec2, b: Vec2, distance: f32) -> Vec2 {
+    // A sharp corner is blunted, or it would reach without limit.
+    (a + b) * (distance / (1.0 + a.dot(b)).at_least(0.5))
+}
+
 /// Where the middle one of three corners goes when the edges move out by `distance`.
 pub(super) fn offset_corner([before, corner, after]: [Vec2; 3], distance: f32) -> Vec2 {
-    let [a, b] = [before - corner, corner - after].map(|edge| edge.perp().normalize_or_zero());
-    // A sharp corner is blunted, or it would reach without limit.
-    corner + (a + b) * (distance / (1.0 + a.dot(b)).at_least(0.5))
+    corner + mitre(outward(before, corner), outward(corner, after), distance)
 }

@@ -2,19 +2,19 @@
 //!
 //! Each substep finds the body's rigid motion, and the turned copy of its shape at rest that fits
 //! it best. Particles are drawn toward that copy, and their motion apart from the rigid one is
-//! damped. Neither changes the body's momentum or its angular momentum.
+//! damped. Neither changes the body's momentum or its angular momentum. A body's particles are
+//! nodes in a row, and are taken eight at a time.
 
 use super::Tick;
-use super::members::Members;
-use super::near::refill;
+use super::members::{ASLEEP, Members, PRESSED, Ring, Spot};
 use super::nodes::{Motion, Nodes};
-use super::strands::Response;
-use super::touches::Touch;
-use crate::handle::Id;
+use super::response::Response;
+use super::wide::{IN_A_ROW, Lanes, WIDTH, Wide, gather, load, read, scatter, sums};
+use crate::lists::{append, resize};
 use crate::particle::SoftKind;
-use crate::particle::link::NONE;
 use crate::particle::soft::{Driver, Soft};
 use crate::scalar::{Bounded, approach};
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 use std::f32::consts::PI;
 use std::ops::Range;
@@ -26,23 +26,33 @@ const BRAKE: f32 = 8.0;
 /// The share of the error in a rigid shape, or in an area, that a substep puts right.
 const MENDING: f32 = 0.3;
 
-#[derive(Clone, Copy)]
-struct Point {
-    node: u32,
-    /// Its share of the body's mass.
-    share: f32,
-    give: f32,
+/// Eight of a body's particles. Lanes past its last have no share.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Points {
+    /// Each one's share of the body's mass.
+    share: Lanes,
+    give: Lanes,
     /// From the centre, as the tick begins.
-    origin: Vec2,
+    origin: [Lanes; 2],
     /// From the centre, at rest.
-    place: Vec2,
-    /// Scratch: where it is now, and the direction in which it adds area fastest.
-    at: Vec2,
-    outward: Vec2,
+    place: [Lanes; 2],
+}
+
+/// What one pass over a body leaves for the next.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Work {
+    moved: [Lanes; 2],
+    velocity: [Lanes; 2],
+    /// Where each is now, and the direction in which it adds area fastest.
+    at: [Lanes; 2],
+    outward: [Lanes; 2],
 }
 
 struct Body {
-    points: Range<usize>,
+    nodes: Range<usize>,
+    first_points: usize,
     /// The share of its own motion that a particle keeps, and its speed for each unit from its place.
     keep: f32,
     pull: f32,
@@ -59,93 +69,142 @@ struct Body {
 #[derive(Default)]
 pub struct Bodies {
     all: Vec<Body>,
-    points: Vec<Point>,
-    /// For each soft body, whether something pressed on it in the last tick.
-    resting: Vec<bool>,
+    points: Vec<Points>,
+    work: Vec<Work>,
     /// The indices of the bodies that have jumped.
     pub jumped: Vec<usize>,
 }
 
 impl Bodies {
-    pub fn fill(&mut self, tick: Tick, members: &Members, nodes: &mut Nodes, touches: &[Touch]) {
-        refill(&mut self.resting, tick.store.softs.all.len(), false);
-        for touch in touches.iter().filter(|touch| touch.impulse != Vec2::ZERO) {
-            let bodies =
-                touch.who.map(|who| members.all.get(who as usize).map_or(NONE, |it| it.body));
-            for body in bodies.into_iter().filter(|&body| body != NONE && bodies[0] != bodies[1]) {
-                self.resting[body as usize] = true;
-            }
-        }
+    pub fn clear(&mut self) {
         self.all.clear();
         self.points.clear();
         self.jumped.clear();
-        for (index, soft) in tick.store.softs.all.iter().enumerate().filter(|it| it.1.is_closed()) {
-            let (form, first) = (&*soft.form, members.of_slot(soft.form.particles[0].slot()));
-            if first.asleep {
-                continue;
-            }
-            let start = self.points.len();
-            let typical = tick.store.materials[first.index as usize].mass;
-            // A pinned particle outweighs the rest, which then turn about it.
-            let pinned = 1e3 * typical * form.places.len() as f32;
-            self.points.extend(form.particles.iter().zip(&form.places).map(|(id, &place)| {
-                let member = members.of_slot(id.slot());
-                let (node, give, origin) = (member.node, member.give, member.origin - first.origin);
-                let share = if give > 0.0 { 1.0 / give } else { pinned };
-                Point { node, share, give, origin, place, at: origin, outward: Vec2::ZERO }
-            }));
-            let points = &mut self.points[start..];
-            let mass: f32 = points.iter().map(|point| point.share).sum();
-            points.iter_mut().for_each(|point| point.share /= mass);
-            let origin: Vec2 = points.iter().map(|point| point.origin * point.share).sum();
-            let place: Vec2 = points.iter().map(|point| point.place * point.share).sum();
-            for point in points.iter_mut() {
-                (point.origin, point.place) = (point.origin - origin, point.place - place);
-            }
+    }
 
-            let (stiffness, damping) = firmness(soft, points, typical);
-            let Response { softness, pull, .. } =
-                Response::new(stiffness, damping, 1.0, 1.0, tick.h);
-            let keep = if stiffness.is_some() { softness / (1.0 + softness) } else { 0.0 };
-            let speed =
-                |it: &Point| nodes.motions[it.node as usize].velocity().length_squared() * it.share;
-            let creeps = self.resting[index]
-                && soft.input().x == 0.0
-                && points.iter().map(speed).sum::<f32>() < (tick.gravity * CREEP).length_squared();
-            let mut body = Body {
-                points: start..start + points.len(),
-                keep,
-                rigid: soft.is_rigid(),
-                pull: pull / (1.0 + softness),
-                area: if form.kind == SoftKind::Blob { form.area } else { 0.0 },
-                spin: (0.0, 0.0),
-                brake: if creeps { (BRAKE * tick.h).at_most(1.0) } else { 0.0 },
-            };
-            if let Some(driver) = &soft.driver
-                && body.drive(tick, driver, (form.area / PI).sqrt() + first.radius, points, nodes)
-            {
-                self.jumped.push(index);
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn fill<S: Simd>(&mut self, simd: S, tick: &Tick, members: &Members, nodes: &mut Nodes) {
+        for ring in members.rings.iter().filter(|ring| !members.get(ring.first).is(ASLEEP)) {
+            let first_points = self.points.len();
+            self.list(tick, members, ring, nodes);
+            let (points, zero) = (&mut self.points[first_points..], f32x8::splat(simd, 0.0));
+            let (mut mass, mut origin, mut place) = (zero, Wide(zero, zero), Wide(zero, zero));
+            let (mut speed, motions) = (zero, &nodes.motions[ring.first as usize..]);
+            for (points, motions) in points.iter().zip(motions.as_chunks::<WIDTH>().0) {
+                let (share, velocity) =
+                    (load(simd, &points.share), gather(simd, motions, &IN_A_ROW).1);
+                mass += share;
+                origin = origin + Wide::load(simd, &points.origin) * share;
+                place = place + Wide::load(simd, &points.place) * share;
+                speed += share.simd_gt(zero).select(velocity.dot(velocity) * share, zero);
             }
-            self.all.push(body);
+            let [mass, speed, ..] = sums([mass, speed, zero, zero]);
+            let [x, y, u, v] = sums([origin.0, origin.1, place.0, place.1]).map(|sum| sum / mass);
+            for points in points {
+                points.share = (load(simd, &points.share) / mass).to_array();
+                points.origin =
+                    (Wide::load(simd, &points.origin) - Wide::splat(simd, Vec2::new(x, y))).lanes();
+                points.place =
+                    (Wide::load(simd, &points.place) - Wide::splat(simd, Vec2::new(u, v))).lanes();
+            }
+            self.add(tick, members, ring, nodes, (first_points, speed / mass));
         }
     }
 
-    pub fn solve(&mut self, motions: &mut [Motion], h: f32) {
+    /// Lists a body's particles with their masses for shares, from the first of them.
+    #[inline(never)]
+    fn list(&mut self, tick: &Tick, members: &Members, ring: &Ring, nodes: &mut Nodes) {
+        let places = &tick.store.softs.all[ring.soft as usize].form.places;
+        let spots = &members.spots[ring.first as usize..][..places.len()];
+        // A pinned particle outweighs the rest, which then turn about it.
+        let pinned = 1e3 * members.get(ring.first).material(tick).mass * places.len() as f32;
+        for (eight, places) in spots.chunks(WIDTH).zip(places.chunks(WIDTH)) {
+            let mut points = Points::default();
+            for (lane, (spot, place)) in (0..WIDTH).zip(eight.iter().zip(places)) {
+                points.give[lane] = spot.give();
+                points.share[lane] = if spot.give() > 0.0 { 1.0 / spot.give() } else { pinned };
+                (points.origin[0][lane], points.origin[1][lane]) =
+                    (spot.origin() - spots[0].origin()).into();
+                (points.place[0][lane], points.place[1][lane]) = (*place).into();
+            }
+            append(&mut self.points, points);
+        }
+        let rows = places.len().div_ceil(WIDTH);
+        let most = rows.max(self.work.len());
+        resize(&mut self.work, most, Work::default());
+        while nodes.motions.len() < ring.first as usize + rows * WIDTH {
+            nodes.add(Vec2::ZERO);
+        }
+    }
+
+    /// `speed` is the mean of its particles' speeds squared.
+    #[inline(never)]
+    fn add(
+        &mut self,
+        tick: &Tick,
+        members: &Members,
+        ring: &Ring,
+        nodes: &mut Nodes,
+        (first_points, speed): (usize, f32),
+    ) {
+        let soft = &tick.store.softs.all[ring.soft as usize];
+        let own = ring.first as usize..ring.first as usize + soft.form.places.len();
+        let (spots, typical) =
+            (&members.spots[own.clone()], members.get(ring.first).material(tick).mass);
+        let (stiffness, damping) = firmness(soft, spots, typical);
+        let Response { softness, pull, .. } = Response::new(stiffness, damping, 1.0, 1.0, tick.h);
+        let creeps = soft.input().x == 0.0
+            && speed < (tick.gravity * CREEP).length_squared()
+            && members.all[own.clone()].iter().any(|member| member.is(PRESSED));
+        let mut body = Body {
+            nodes: own,
+            first_points,
+            keep: if stiffness.is_some() { softness / (1.0 + softness) } else { 0.0 },
+            rigid: soft.is_rigid(),
+            pull: pull / (1.0 + softness),
+            area: if soft.form.kind == SoftKind::Blob { soft.form.area } else { 0.0 },
+            spin: (0.0, 0.0),
+            brake: if creeps { (BRAKE * tick.h).at_most(1.0) } else { 0.0 },
+        };
+        if let Some(driver) = &soft.driver {
+            let radius = (soft.form.area / PI).sqrt() + spots[0].radius();
+            if body.drive(tick, driver, radius, &self.points[first_points..], nodes) {
+                self.jumped.push(ring.soft as usize);
+            }
+        }
+        append(&mut self.all, body);
+    }
+
+    #[inline(always)]
+    pub fn solve<S: Simd>(&mut self, simd: S, motions: &mut [Motion], h: f32) {
         for body in &self.all {
-            body.solve(&mut self.points[body.points.clone()], motions, h);
+            let rows = body.nodes.len().div_ceil(WIDTH);
+            let (points, work) =
+                (&self.points[body.first_points..][..rows], &mut self.work[..rows]);
+            body.solve(
+                simd,
+                points,
+                work,
+                &mut motions[body.nodes.start..].as_chunks_mut().0[..rows],
+                h,
+            );
         }
     }
 }
 
 /// The stiffness and damping that hold a body in shape, for each unit of mass.
-fn firmness(soft: &Soft, points: &[Point], mass: f32) -> (Option<f32>, f32) {
+fn firmness(soft: &Soft, spots: &[Spot], mass: f32) -> (Option<f32>, f32) {
     let (stiffness, damping) = (soft.stiffness().map(|it| it / mass), 2.0 * soft.form.settling);
     if soft.form.kind != SoftKind::Lattice {
         return (stiffness, damping);
     }
     // Springs alone are content with a square that is inside out.
     let inverted = soft.form.cells.iter().any(|cell| {
-        let [a, b, c, d] = cell.map(|rank| points[rank as usize].origin);
+        let [a, b, c, d] = cell.map(|rank| spots[rank as usize].origin());
         let sides = [b - a, c - b, d - c, a - d];
         (0..4).any(|side| sides[side].perp_dot(sides[(side + 1) % 4]) <= 0.0)
     });
@@ -157,10 +216,10 @@ impl Body {
     /// Says whether it jumps.
     fn drive(
         &mut self,
-        tick: Tick,
+        tick: &Tick,
         driver: &Driver,
         radius: f32,
-        points: &[Point],
+        points: &[Points],
         nodes: &mut Nodes,
     ) -> bool {
         let Driver { controller, input, jump_wanted, footing: (way_out, footing) } = *driver;
@@ -171,78 +230,124 @@ impl Body {
             let spin = input.x * speed / radius * up.perp().dot(right);
             self.spin = (spin, 2.5 * vigour / radius * tick.h);
         }
-        let of = |point: &Point| nodes.motions[point.node as usize].velocity() * point.share;
-        let velocity: Vec2 = points.iter().map(of).sum();
+        let lanes = points.iter().flat_map(|points| points.share.into_iter().zip(points.give));
+        let points = self.nodes.clone().zip(lanes);
+        let of = |(node, (share, _)): (usize, (f32, f32))| nodes.motions[node].velocity() * share;
+        let velocity: Vec2 = points.clone().map(of).sum();
         let steers = velocity.dot(right) * input.x.signum() < speed * input.x.abs();
         let push = right * if steers { 0.4 * vigour * input.x * tick.h } else { 0.0 };
         let jumps = jump_wanted > 0.0 && footing > 0.0;
         let way = (way_out.normalize_or_zero() * 1.1 + up).normalize_or_zero();
         let leap = (2.0 * vigour * controller.jump_height.unwrap_or(3.0 * radius)).sqrt();
         let kick = if jumps && leap > 0.0 { (leap - velocity.dot(way)).at_least(0.0) } else { 0.0 };
-        for point in points.iter().filter(|point| point.give > 0.0) {
-            nodes.pushes[point.node as usize].kick(push);
-            nodes.motions[point.node as usize].kick(way * kick);
+        for (node, _) in points.filter(|(_, (_, give))| *give > 0.0) {
+            nodes.pushes[node] += push;
+            nodes.motions[node].kick(way * kick);
         }
         jumps
     }
 
-    fn solve(&self, points: &mut [Point], motions: &mut [Motion], h: f32) {
-        let (mut centre, mut velocity, mut fit) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-        let (mut moment, mut inertia) = (0.0, 0.0);
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &self,
+        simd: S,
+        points: &[Points],
+        work: &mut [Work],
+        motions: &mut [[Motion; WIDTH]],
+        h: f32,
+    ) {
+        let zero = f32x8::splat(simd, 0.0);
+        let nothing = Wide(zero, zero);
+        let (mut centre, mut velocity, mut fit) = (nothing, nothing, nothing);
+        let (mut moment, mut inertia) = (zero, zero);
         // Measured from one particle, so that the body's own speed costs no precision.
-        let base = motions[points[0].node as usize];
-        for point in points.iter_mut() {
-            let motion = motions[point.node as usize];
-            point.at = point.origin + (motion.moved() - base.moved());
-            let (weighted, own) = (point.at * point.share, motion.velocity() - base.velocity());
-            centre += weighted;
-            velocity += own * point.share;
-            fit += Vec2::new(point.place.dot(weighted), point.place.perp_dot(weighted));
-            moment += weighted.perp_dot(own);
-            inertia += weighted.dot(point.at);
+        let base = motions[0][0];
+        let (base_moved, base_velocity) =
+            (Wide::splat(simd, base.moved()), Wide::splat(simd, base.velocity()));
+        for ((points, work), motions) in points.iter().zip(&mut *work).zip(&*motions) {
+            let (share, (moved, now)) =
+                (load(simd, &points.share), gather(simd, motions, &IN_A_ROW));
+            // Spare lanes stand where the first particle does, which closes the outline.
+            let real = share.simd_gt(zero);
+            let at =
+                Wide::load(simd, &points.origin) + Wide::select(real, moved - base_moved, nothing);
+            let (own, place) =
+                (Wide::select(real, now - base_velocity, nothing), Wide::load(simd, &points.place));
+            let weighted = at * share;
+            (centre, velocity) = (centre + weighted, velocity + own * share);
+            fit = fit + Wide(place.dot(weighted), place.cross(weighted));
+            (moment, inertia) = (moment + weighted.cross(own), inertia + weighted.dot(at));
+            (work.moved, work.velocity, work.at) = (moved.lanes(), now.lanes(), at.lanes());
         }
+        let [x, y, u, v] = sums([centre.0, centre.1, velocity.0, velocity.1]);
+        let [cos, sin, moment, inertia] = sums([fit.0, fit.1, moment, inertia]);
+        let (centre, velocity) = (Vec2::new(x, y), Vec2::new(u, v));
         let inertia = (inertia - centre.length_squared()).at_least(1e-30);
         let spin = (moment - centre.perp_dot(velocity)) / inertia;
-        let (turn, velocity) = (fit.try_normalize().unwrap_or(Vec2::X), velocity + base.velocity());
+        let turn = Vec2::new(cos, sin).try_normalize().unwrap_or(Vec2::X);
+        let velocity = velocity + base.velocity();
 
-        let (mut stray, mut stray_moment) = (Vec2::ZERO, 0.0);
-        let (mut area, mut swelling, mut give) = (0.0, 0.0, 0.0);
-        let mut before = points[points.len() - 1].at;
-        for rank in 0..points.len() {
-            let after = points.get(rank + 1).unwrap_or(&points[0]).at;
-            let point = &mut points[rank];
-            let (motion, arm) = (&mut motions[point.node as usize], point.at - centre);
-            let own = motion.velocity() - velocity - arm.perp() * spin;
-            let astray = turn.rotate(point.place) - arm;
-            let change = match self.rigid {
-                // Along the chord of its circle, not the tangent.
-                true => arm * -(0.5 * spin * spin * h).at_most(0.5 * spin.abs()) - own,
-                false => own * (self.keep - 1.0) + astray * self.pull,
-            };
-            stray += change * point.share;
-            stray_moment += arm.perp_dot(change) * point.share;
-            if point.give > 0.0 {
-                motion.kick(change);
-                motion.shift(if self.rigid { astray * MENDING } else { Vec2::ZERO });
-            }
-            point.outward = 0.5 * (std::mem::replace(&mut before, point.at) - after).perp();
-            area += 0.5 * arm.dot(point.outward);
-            swelling += (own + change).dot(point.outward);
-            give += point.give * point.outward.length_squared();
+        // A rigid body's particles go along the chords of their circles, not the tangents.
+        let (inward, pull, mending) = match self.rigid {
+            true => ((0.5 * spin * spin * h).at_most(0.5 * spin.abs()), 0.0, MENDING),
+            false => (0.0, self.pull, 0.0),
+        };
+        let [spins, inward, pull, mending, lost] = [
+            f32x8::splat(simd, spin),
+            f32x8::splat(simd, inward),
+            f32x8::splat(simd, pull),
+            f32x8::splat(simd, mending),
+            f32x8::splat(simd, self.keep - 1.0),
+        ];
+        let (centres, velocities, turn) =
+            (Wide::splat(simd, centre), Wide::splat(simd, velocity), Wide::splat(simd, turn));
+        let (mut stray, mut stray_moment) = (nothing, zero);
+        let (mut area, mut swelling, mut give) = (zero, zero, zero);
+        let last = self.nodes.len() - 1;
+        let mut before = Wide::splat(simd, read(&work[last / WIDTH].at, last % WIDTH));
+        for (row, points) in points.iter().enumerate() {
+            let after = Wide::load(simd, &work.get(row + 1).unwrap_or(&work[0]).at);
+            let (work, share, gives) =
+                (&mut work[row], load(simd, &points.share), load(simd, &points.give));
+            let (at, now) = (Wide::load(simd, &work.at), Wide::load(simd, &work.velocity));
+            let (arm, place, real) =
+                (at - centres, Wide::load(simd, &points.place), share.simd_gt(zero));
+            let own = Wide::select(real, now - velocities - arm.perp() * spins, nothing);
+            let astray = place * turn.0 + place.perp() * turn.1 - arm;
+            let change = own * lost + astray * pull - arm * inward;
+            (stray, stray_moment) =
+                (stray + change * share, stray_moment + arm.cross(change) * share);
+            let (free, moved) = (gives.simd_gt(zero), Wide::load(simd, &work.moved));
+            work.velocity = Wide::select(free, now + change, now).lanes();
+            work.moved = Wide::select(free, moved + astray * mending, moved).lanes();
+            let across = Wide(
+                before.0.slide::<7>(at.0) - at.0.slide::<1>(after.0),
+                before.1.slide::<7>(at.1) - at.1.slide::<1>(after.1),
+            );
+            let outward = across.perp() * real.select(f32x8::splat(simd, 0.5), zero);
+            (work.outward, before) = (outward.lanes(), at);
+            area += arm.dot(outward);
+            swelling += (own + change).dot(outward);
+            give += gives * outward.dot(outward);
         }
+        let [x, y, stray_moment, _] = sums([stray.0, stray.1, stray_moment, zero]);
+        let [area, swelling, give, _] = sums([area, swelling, give, zero]);
 
-        let excess = (area - self.area).at_least(-0.1 * self.area).at_most(0.1 * self.area);
+        let excess = (0.5 * area - self.area).at_least(-0.1 * self.area).at_most(0.1 * self.area);
         let presses = self.area > 0.0 && give > 0.0;
         let pressure = if presses { -(swelling + excess * MENDING / h) / give } else { 0.0 };
         // What rounding has added to the momenta is taken out again.
         let twist = approach(spin, self.spin.0, self.spin.1)
             - spin * (1.0 + self.brake)
             - stray_moment / inertia;
-        let stray = stray + velocity * self.brake;
-        for point in points.iter().filter(|point| point.give > 0.0) {
-            let change =
-                point.outward * (pressure * point.give) + (point.at - centre).perp() * twist;
-            motions[point.node as usize].kick(change - stray);
+        let (twist, stray) =
+            (f32x8::splat(simd, twist), Wide::splat(simd, Vec2::new(x, y) + velocity * self.brake));
+        for ((points, work), motions) in points.iter().zip(&*work).zip(motions) {
+            let (give, now) = (load(simd, &points.give), Wide::load(simd, &work.velocity));
+            let arm = Wide::load(simd, &work.at) - centres;
+            let change = Wide::load(simd, &work.outward) * (give * pressure) + arm.perp() * twist;
+            let velocity = Wide::select(give.simd_gt(zero), now + (change - stray), now);
+            scatter(motions, &IN_A_ROW, Wide::load(simd, &work.moved), velocity);
         }
     }
 }

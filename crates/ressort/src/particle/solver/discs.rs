@@ -1,17 +1,22 @@
 //! Contacts between two particles, eight at a time.
 //!
 //! A contact that is still open allows just the approach that closes it, so nothing fast is missed.
+//! Pairs are kept from tick to tick, with their impulses, until some member has used up its margin.
 
 use super::Tick;
 use super::colours::{Colours, Seat};
-use super::members::Members;
-use super::memory::Key;
+use super::members::{LIVELY, MARGIN, Member, Members, PAIRED, STRIKES, Survey, VISITOR};
+use super::memory::{Kept, Key, Pairs, name_pair};
 use super::nodes::{GROUND, Motion, Nodes};
+use super::recall::Recall;
 use super::strikes::{Source, Strike};
 use super::wide::{
-    Lanes, TINY, Wide, at_least, at_most, gather, load, read, scatter, within, write,
+    Lanes, TINY, WIDTH, Wide, at_least, at_most, gather, lanes_of, load, read, scatter,
+    scatter_add, within, write,
 };
-
+use crate::lists::{append, replace};
+use crate::particle::link::NONE;
+use crate::scalar::Bounded;
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 
@@ -20,140 +25,243 @@ pub const SLOP: f32 = 0.002;
 /// The share of an overlap that a substep takes out, and the most, as a share of the radii.
 pub const EASING: f32 = 0.4;
 pub const MOST_EASING: f32 = 0.1;
+/// The share of its radius that a member may move before pairs are found again.
+const LEEWAY: f32 = 0.8 * MARGIN;
 
+/// What is the same for many batches, if their discs are alike.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Batch {
-    nodes: [Lanes<u32>; 2],
+struct Kind {
     give: [Lanes; 2],
-    /// From the second to the first, as the tick begins.
-    offset: [Lanes; 2],
+    mass: Lanes,
     reach: Lanes,
     friction: Lanes,
-    /// On the first.
-    impulse: [Lanes; 2],
 }
 
+#[derive(Clone, Copy)]
+struct Batch {
+    /// From the second to the first, as the tick begins.
+    offset: [Lanes; 2],
+    pairs: u32,
+    kind: u32,
+}
+
+/// The pairs that are awake.
 #[derive(Default)]
 pub struct Discs {
-    colours: Colours<Batch>,
-    /// Each contact's seat, and the slots of its particles.
-    seats: Vec<(Seat, [u32; 2])>,
+    batches: Vec<Batch>,
+    kinds: Vec<Kind>,
+}
+
+impl Kept {
+    /// Whether its pairs are still all that could meet.
+    pub(super) fn is_settled(&self, tick: &Tick, members: &Members, nodes: &Nodes) -> bool {
+        let mut all = self.searched.iter().zip(&members.spots).zip(&nodes.motions);
+        self.searched.len() == members.particles
+            && all.all(|((&searched, spot), motion)| {
+                let (moved, travel) = (spot.origin() - searched, motion.velocity() * tick.dt);
+                let leeway = LEEWAY * spot.radius();
+                moved.length_squared().at_least((moved + travel).length_squared())
+                    <= leeway * leeway
+            })
+    }
+
+    /// Takes these pairs for its own. Those that it had before keep their impulses.
+    pub(super) fn seat(
+        &mut self,
+        tick: &Tick,
+        members: &Members,
+        pairs: &[[u32; 2]],
+        (recall, colours): (&mut Recall, &mut Colours),
+    ) {
+        let handed_on = self.presses.iter().filter(|press| press.1.kind() == Key::PARTICLE);
+        recall.clear(WIDTH * self.pairs.len() + handed_on.clone().count());
+        self.each_pair(|press| recall.insert(press));
+        handed_on.for_each(|&press| recall.insert(press));
+        self.presses.retain(|press| press.1.kind() != Key::PARTICLE);
+
+        let particles = &members.all[..members.particles];
+        let slot = |it: &Member| {
+            if it.index == NONE || it.is(VISITOR) { NONE } else { it.slot(tick) }
+        };
+        replace(&mut self.slots, particles.iter().map(slot));
+        replace(&mut self.searched, members.spots[..particles.len()].iter().map(|it| it.origin()));
+        colours.clear(particles.len());
+        colours.seat_pairs(pairs, &mut self.pairs);
+        let slots = &self.slots[..];
+        for Pairs { nodes: [first, second], impulse } in &mut self.pairs {
+            for lane in 0..WIDTH {
+                let (owner, key, sign) =
+                    name_pair(slots[first[lane] as usize], slots[second[lane] as usize]);
+                write(impulse, lane, recall.get(owner, key) * sign);
+            }
+        }
+    }
+
+    pub(super) fn mark_paired(&self, members: &mut Members) {
+        members.all.iter_mut().for_each(|member| member.marks &= !PAIRED);
+        for &node in self.pairs.iter().flat_map(|pairs| pairs.nodes.as_flattened()) {
+            members.all[node as usize].marks |= PAIRED;
+        }
+        members.all[GROUND as usize].marks &= !PAIRED;
+    }
+
+    /// The two members of each pair.
+    pub(super) fn members(&self) -> impl Iterator<Item = [u32; 2]> {
+        let lanes = |it: &Pairs| it.nodes[0].into_iter().zip(it.nodes[1]).map(<[u32; 2]>::from);
+        self.pairs.iter().flat_map(lanes).filter(|pair| pair[0] != GROUND)
+    }
 }
 
 impl Discs {
     pub fn is_empty(&self) -> bool {
-        self.seats.is_empty()
+        self.batches.is_empty()
     }
 
-    pub fn fill(
+    pub fn clear(&mut self) {
+        self.batches.clear();
+        self.kinds.clear();
+    }
+
+    /// Measures the pairs, and starts the nodes from their impulses. Lists in `doubtful` those that
+    /// `look_closer` must see.
+    #[inline(always)]
+    pub fn fill<S: Simd>(
         &mut self,
-        tick: Tick,
-        members: &Members,
-        pairs: &[[u32; 2]],
+        simd: S,
+        (tick, members, survey): (&Tick, &Members, &Survey),
+        all: &[Pairs],
         nodes: &mut Nodes,
-        strikes: &mut Vec<Strike>,
+        doubtful: &mut Vec<Seat>,
     ) {
-        self.colours.clear(if pairs.is_empty() { 0 } else { members.all.len() + 1 });
-        self.seats.clear();
-        for &pair @ [i, j] in pairs {
-            let (a, b) = (&members.all[i as usize], &members.all[j as usize]);
-            if a.node == GROUND || a.give + b.give == 0.0 {
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let (strikes, least) = (survey.marks & STRIKES != 0, 0.5 * Strike::least(tick));
+        let mut last = [-one; 4];
+        for (number, pairs) in (0..).zip(all) {
+            let [first, second] = &pairs.nodes;
+            let (a, Wide(a_radius, a_give)) = gather(simd, &members.spots, first);
+            let (b, Wide(b_radius, b_give)) = gather(simd, &members.spots, second);
+            let (offset, reach, give) = (a - b, a_radius + b_radius, a_give + b_give);
+            let movable = give.simd_gt(zero);
+            if movable.all_false() {
                 continue;
             }
-            let (seat, batch, lane) = self.colours.seat([a.node, b.node], [a.give, b.give]);
-            self.seats.push((seat, [a.slot, b.slot]));
-            let (mut offset, reach) = (a.origin - b.origin, a.radius + b.radius);
-            if offset == Vec2::ZERO {
-                // Any direction will do, if it is not the same for all.
-                offset = Vec2::new((i % 7) as f32 - 2.5, (j % 5) as f32 - 2.0) * (1e-3 * reach);
+            let mut frictions = [[0.0; WIDTH]; 2];
+            for lane in 0..WIDTH {
+                frictions[0][lane] = members.get(first[lane]).friction;
+                frictions[1][lane] = members.get(second[lane]).friction;
             }
-            // The first half drift is unchecked, and must not take one through the other.
-            let closing = (b.velocity - a.velocity) * (0.5 * tick.h);
-            if closing.length_squared() > 0.25 * reach * reach
-                && closing.dot(offset) > offset.length_squared() - reach * offset.length()
-            {
-                for it in [a, b].into_iter().filter(|it| it.give > 0.0) {
-                    nodes.motions[it.node as usize] =
-                        Motion::new(it.velocity * (-0.5 * tick.h), it.velocity);
-                }
+            let friction = load(simd, &frictions[0]) * load(simd, &frictions[1]);
+            let same = a_give.simd_eq(last[0]) & b_give.simd_eq(last[1]);
+            if !(same & reach.simd_eq(last[2]) & friction.simd_eq(last[3])).all_true() {
+                last = [a_give, b_give, reach, friction];
+                let kind = Kind {
+                    give: [a_give.to_array(), b_give.to_array()],
+                    mass: movable.select(one / give, zero).to_array(),
+                    reach: reach.to_array(),
+                    friction: friction.sqrt().to_array(),
+                };
+                append(&mut self.kinds, kind);
             }
-            let impulse = tick.store.memory.force(a.slot, Key::new(Key::PARTICLE, b.slot)) * tick.h;
-            (batch.nodes[0][lane], batch.nodes[1][lane]) = (a.node, b.node);
-            (batch.give[0][lane], batch.give[1][lane]) = (a.give, b.give);
-            write(&mut batch.offset, lane, offset);
-            write(&mut batch.impulse, lane, impulse);
-            (batch.reach[lane], batch.friction[lane]) = (reach, (a.friction * b.friction).sqrt());
-            if (a.strikes | b.strikes) && impulse == Vec2::ZERO {
-                let way = offset.normalize_or_zero();
-                strikes.extend(Strike::between(&tick, members, Source::Discs(seat), pair, way));
+            let impulse = Wide::load(simd, &pairs.impulse);
+            scatter_add(&mut nodes.pushes, first, impulse * a_give);
+            scatter_add(&mut nodes.pushes, second, impulse * -b_give);
+
+            let closing =
+                gather(simd, &nodes.motions, second).1 - gather(simd, &nodes.motions, first).1;
+            let (squared, approach) = (offset.dot(offset), closing.dot(offset));
+            let fast = (closing.dot(closing) * (tick.h * tick.h)).simd_gt(reach * reach);
+            let mut odd = fast | squared.simd_eq(zero);
+            if strikes {
+                let strike = (approach * approach.abs()).simd_ge(squared * (0.99 * least * least));
+                let lively = f32x8::splat(simd, f32::from(survey.marks & LIVELY != 0));
+                odd |= impulse.dot(impulse).simd_eq(zero) & (strike | lively.simd_gt(zero));
             }
+            let lanes = lanes_of((odd & movable).to_bitmask());
+            doubtful.extend(lanes.map(|lane| Seat::new(self.batches.len(), lane)));
+            let kind = self.kinds.len() as u32 - 1;
+            append(&mut self.batches, Batch { offset: offset.lanes(), pairs: number, kind });
         }
     }
 
-    /// Visits the slots and the impulse of each contact.
-    #[inline]
-    pub fn each_impulse(&self, mut visit: impl FnMut([u32; 2], Vec2)) {
-        self.seats.iter().for_each(|&(seat, slots)| visit(slots, self.get(seat).0));
-    }
-
-    /// The impulse of one contact, and its offset as the tick began.
-    #[inline]
-    pub fn get(&self, seat: Seat) -> (Vec2, Vec2) {
-        let (batch, lane) = self.colours.get(seat);
-        (read(&batch.impulse, lane), read(&batch.offset, lane))
-    }
-
-    #[inline(always)]
-    pub fn warm<S: Simd>(&mut self, simd: S, nodes: &mut Nodes) {
-        for batch in self.colours.each_mut().flatten() {
-            let impulse = Wide::load(simd, &batch.impulse);
-            for (side, sign) in [(0, 1.0), (1, -1.0)] {
-                let (unused, push) = gather(simd, &nodes.pushes, &batch.nodes[side]);
-                let push = push + impulse * (load(simd, &batch.give[side]) * sign);
-                scatter(&mut nodes.pushes, &batch.nodes[side], unused, push);
+    /// Sees to a pair that is fast, that may strike, or that lies on one point.
+    pub fn look_closer(
+        &mut self,
+        seat: Seat,
+        (tick, members): (&Tick, &Members),
+        all: &[Pairs],
+        nodes: &mut Nodes,
+    ) -> Option<Strike> {
+        let (pair @ [i, j], impulse, mut offset) = self.get(all, seat);
+        let reach = members.spot(i).radius() + members.spot(j).radius();
+        if offset.length_squared() == 0.0 {
+            // Any direction will do, if it is not the same for all.
+            offset = Vec2::new((i % 7) as f32 - 2.5, (j % 5) as f32 - 2.0) * (1e-3 * reach);
+            write(&mut self.batches[seat.batch()].offset, seat.lane(), offset);
+        }
+        // The first half drift is unchecked, and must not take one through the other.
+        let velocity = nodes.velocity(i) - nodes.velocity(j);
+        let closing = velocity * (-0.5 * tick.h);
+        if closing.length_squared() > 0.25 * reach * reach
+            && closing.dot(offset) > offset.length_squared() - reach * offset.length()
+        {
+            for node in pair.into_iter().filter(|&it| members.spot(it).give() > 0.0) {
+                let velocity = nodes.velocity(node);
+                nodes.motions[node as usize] = Motion::new(velocity * (-0.5 * tick.h), velocity);
             }
         }
+        let strikes = members.get(i).is(STRIKES) | members.get(j).is(STRIKES);
+        let motion =
+            (strikes && impulse == Vec2::ZERO).then(|| (velocity, offset.normalize_or_zero()));
+        Strike::new(tick, members, Source::Discs(seat), pair, motion?, 0.0)
+    }
+
+    /// The members of one contact, its impulse, and its offset as the tick began.
+    #[inline]
+    pub fn get(&self, all: &[Pairs], seat: Seat) -> ([u32; 2], Vec2, Vec2) {
+        let (batch, lane) = (&self.batches[seat.batch()], seat.lane());
+        let Pairs { nodes, impulse } = &all[batch.pairs as usize];
+        ([nodes[0][lane], nodes[1][lane]], read(impulse, lane), read(&batch.offset, lane))
     }
 
     #[inline(always)]
-    pub fn solve<S: Simd>(&mut self, simd: S, motions: &mut [Motion], h: f32) {
+    pub fn solve<S: Simd>(&self, simd: S, all: &mut [Pairs], motions: &mut [Motion], h: f32) {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         let (tiny, rate) = (f32x8::splat(simd, TINY), 1.0 / h);
-        for batches in self.colours.each_mut() {
-            for batch in batches {
-                let (a_moved, a_velocity) = gather(simd, motions, &batch.nodes[0]);
-                let (b_moved, b_velocity) = gather(simd, motions, &batch.nodes[1]);
-                let (a_give, b_give) = (load(simd, &batch.give[0]), load(simd, &batch.give[1]));
-                let mass = one / at_least(a_give + b_give, f32x8::splat(simd, 1e-12));
-                let offset = Wide::load(simd, &batch.offset) + (a_moved - b_moved);
-                let distance = at_least(offset.dot(offset), tiny).sqrt();
-                let (normal, reach) = (offset * (one / distance), load(simd, &batch.reach));
-                let (gap, old) = (distance - reach, Wide::load(simd, &batch.impulse));
+        for batch in &self.batches {
+            let (pairs, kind) = (&mut all[batch.pairs as usize], &self.kinds[batch.kind as usize]);
+            let (a_moved, a_velocity) = gather(simd, motions, &pairs.nodes[0]);
+            let (b_moved, b_velocity) = gather(simd, motions, &pairs.nodes[1]);
+            let (mass, reach) = (load(simd, &kind.mass), load(simd, &kind.reach));
+            let offset = Wide::load(simd, &batch.offset) + (a_moved - b_moved);
+            let distance = at_least(offset.dot(offset), tiny).sqrt();
+            let normal = offset * (one / distance);
+            let (gap, old) = (distance - reach, Wide::load(simd, &pairs.impulse));
 
-                let stopping = old - (a_velocity - b_velocity) * mass;
-                let press = stopping.dot(normal) - at_least(gap, zero) * mass * rate;
-                let press = at_least(press, zero);
-                let grip = within(stopping.dot(normal.perp()), press * load(simd, &batch.friction));
-                let impulse = normal * press + normal.perp() * grip;
-                batch.impulse = impulse.lanes();
+            let stopping = old - (a_velocity - b_velocity) * mass;
+            let press = stopping.dot(normal) - at_least(gap, zero) * mass * rate;
+            let press = at_least(press, zero);
+            let grip = within(normal.cross(stopping), press * load(simd, &kind.friction));
+            let impulse =
+                Wide(normal.0 * press - normal.1 * grip, normal.1 * press + normal.0 * grip);
+            pairs.impulse = impulse.lanes();
 
-                let depth = at_least(-gap - reach * SLOP, zero);
-                let ease = normal * (at_most(depth * EASING, reach * MOST_EASING) * mass);
-                let change = impulse - old;
-                scatter(
-                    motions,
-                    &batch.nodes[0],
-                    a_moved + ease * a_give,
-                    a_velocity + change * a_give,
-                );
-                scatter(
-                    motions,
-                    &batch.nodes[1],
-                    b_moved - ease * b_give,
-                    b_velocity - change * b_give,
-                );
-            }
+            let depth = at_least(reach * (1.0 - SLOP) - distance, zero);
+            let ease = normal * (at_most(depth * EASING, reach * MOST_EASING) * mass);
+            let (change, a_give, b_give) =
+                (impulse - old, load(simd, &kind.give[0]), load(simd, &kind.give[1]));
+            scatter(
+                motions,
+                &pairs.nodes[0],
+                a_moved + ease * a_give,
+                a_velocity + change * a_give,
+            );
+            scatter(
+                motions,
+                &pairs.nodes[1],
+                b_moved - ease * b_give,
+                b_velocity - change * b_give,
+            );
         }
     }
 }

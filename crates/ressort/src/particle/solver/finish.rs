@@ -1,22 +1,18 @@
-//! The end of a tick: results go back to the store, links yield and break, and what is still sleeps.
+//! The end of a tick: links yield and break, and what is still sleeps.
 
+use super::division::Address;
 use super::islands::PATIENCE;
-use super::members::{Member, outside};
-use super::memory::Key;
-use super::nodes::GROUND;
+use super::landing::patience;
+use super::members::outside;
 use super::{MOST_REFINEMENT, Solver};
 use crate::event::Event;
 use crate::handle::LinkId;
 use crate::particle::Particles;
-use crate::particle::bounce::{Flyer, Leg, disc, probe};
-use crate::particle::def::Material;
-use crate::particle::flight::LANES;
-use crate::particle::link::{Entry, NONE};
+use crate::particle::link::Entry;
 use crate::report::Report;
 use crate::scalar::Bounded;
 use crate::terrain::Stage;
 use glam::Vec2;
-use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// Substeps are added until no strand bears more than this share of its greatest load.
@@ -24,19 +20,33 @@ const EASY_LOAD: f32 = 0.3;
 /// The seconds after leaving the ground for which a driven body can still jump.
 const COYOTE: f32 = 0.1;
 
+/// A link that breaks, as the worst of its strand.
+pub struct Break {
+    strand: [usize; 2],
+    overload: f32,
+    link: LinkId,
+    middle: Vec2,
+}
+
 impl Solver {
-    pub fn finish(&mut self, store: &mut Particles, stage: Stage, report: &mut Report) {
-        self.remember(store, stage.setting.dt as f32);
-        self.shove_visitors(store, stage.setting.up.as_vec2());
-        let broken = self.strain(store, stage);
-        if store.memory.refinement > 0.0 {
-            self.govern(store, stage);
+    /// Once the particles have landed. `drowsy` is whether any has been still for long enough.
+    pub fn finish(
+        &mut self,
+        store: &mut Particles,
+        stage: Stage,
+        drowsy: bool,
+        report: &mut Report,
+    ) {
+        // Finding islands costs a tenth of a tick, so it is done only now and then.
+        store.memory.since_lull += stage.setting.dt as f32;
+        if drowsy && store.memory.since_lull >= 0.25 * PATIENCE {
+            store.memory.since_lull = 0.0;
+            if self.broken.is_empty() && !store.memory.sleepless {
+                self.islands.lull(store, &self.directory, &self.patches, patience(stage));
+            }
         }
-        let drowsy = self.place(store, stage, report);
-        if drowsy && broken.is_empty() && !store.memory.sleepless {
-            self.islands.lull(store, &self.members, &self.near);
-        }
-        for (_, _, link, point) in broken {
+        self.trade_state(store);
+        for Break { link, middle: point, .. } in self.broken.drain(..) {
             let Ok(index) = store.links.handles.index(link) else { continue };
             let particle = store.id_of_slot(store.links.all()[index].ends[0]);
             report.events.push(Event::Broke { link, particle, point });
@@ -44,106 +54,45 @@ impl Solver {
         }
     }
 
-    /// Keeps the contacts' forces, and what each driven body stands on.
-    fn remember(&mut self, store: &mut Particles, dt: f32) {
-        let (members, rate) = (&mut self.members, 1.0 / self.h);
-        let Particles { memory, softs, .. } = store;
-        memory.keep_forces(|owner| members.any_asleep && members.sleeps(owner));
-        self.discs.each_impulse(|[a, b], impulse| {
-            memory.add_force(a, Key::new(Key::PARTICLE, b), impulse * rate);
-        });
-        for (index, soft) in softs.all.iter_mut().enumerate() {
-            if let Some(driver) = &mut soft.driver {
-                let spent = if self.bodies.jumped.contains(&index) { f32::MAX } else { dt };
-                driver.jump_wanted = (driver.jump_wanted - spent).at_least(0.0);
-                driver.footing.1 = (driver.footing.1 - spent).at_least(0.0);
-            }
+    /// Keeps what each driven body stands on.
+    pub(super) fn find_footings(&self, store: &mut Particles, dt: f32) {
+        let softs = &mut store.softs.all;
+        for driver in softs.iter_mut().filter_map(|soft| soft.driver.as_mut()) {
+            driver.jump_wanted = (driver.jump_wanted - dt).at_least(0.0);
+            driver.footing.1 = (driver.footing.1 - dt).at_least(0.0);
         }
-        for touch in self.touches.iter().filter(|touch| touch.impulse != Vec2::ZERO) {
-            if touch.name.0 != NONE {
-                memory.add_force(touch.name.0, touch.name.1, touch.impulse * rate);
-            }
-            let bodies =
-                touch.who.map(|who| members.all.get(who as usize).map_or(NONE, |it| it.body));
-            for (side, normal) in [touch.normal, -touch.normal].into_iter().enumerate() {
-                let Some(member) = members.all.get_mut(touch.who[side] as usize) else { continue };
-                member.supported |= touch.who[1 - side] == NONE;
-                let soft =
-                    softs.all.get_mut(bodies[side] as usize).filter(|_| bodies[0] != bodies[1]);
-                if let Some(driver) = soft.and_then(|soft| soft.driver.as_mut()) {
-                    let so_far =
-                        if driver.footing.1 == COYOTE { driver.footing.0 } else { Vec2::ZERO };
-                    driver.footing = (so_far + normal, COYOTE);
-                }
-            }
+        for &body in self.patches.iter().flat_map(|patch| &patch.bodies.jumped) {
+            let Some(driver) = &mut softs[body].driver else { continue };
+            (driver.jump_wanted, driver.footing.1) = (0.0, 0.0);
+        }
+        for &(body, normal) in self.patches.iter().flat_map(|patch| &patch.footings) {
+            let Some(driver) = &mut softs[body as usize].driver else { continue };
+            let so_far = if driver.footing.1 == COYOTE { driver.footing.0 } else { Vec2::ZERO };
+            driver.footing = (so_far + normal, COYOTE);
         }
     }
 
-    /// Says whether some particle has just been still for long enough, once more.
-    fn place(&self, store: &mut Particles, stage: Stage, report: &mut Report) -> bool {
-        let (dt, gravity) = (stage.setting.dt as f32, stage.setting.gravity.length() as f32);
-        let mut drowsy = false;
-        for member in
-            self.members.all[..self.members.particles].iter().filter(|it| it.node != GROUND)
-        {
-            let (motion, index) = (self.nodes.motions[member.node as usize], member.index as usize);
-            let (moved, mut velocity) = (motion.moved(), motion.velocity());
-            let mut position = member.origin + moved;
-            let mut residue = moved - (position - member.origin);
-            if member.give > 0.0 && moved.abs().max_element() > member.room {
-                let planned = position;
-                (position, velocity) = sweep(store, member, (position, velocity), stage, report);
-                residue = if position == planned { residue } else { Vec2::ZERO };
-            }
-            let (block, lane) = (&mut store.blocks[index / LANES], index % LANES);
-            block.set_motion(lane, position, velocity - member.half_kick);
-            (block.pull[lane], block.room[lane]) = (store.materials[index].gravity_scale, -1.0);
-
-            // Slow by the measure of its size, and of gravity, in case that size means nothing.
-            let slow =
-                (0.25 * member.radius).at_most(0.002 * gravity).at_least(1e-3 * member.radius);
-            let trace = store.memory.trace_mut(member.slot);
-            let still = (position - member.origin + residue - trace.residue).length_squared()
-                < (slow * dt) * (slow * dt);
-            (trace.residue, trace.calm) = (residue, if still { trace.calm + dt } else { 0.0 });
-            drowsy |= trace.calm >= PATIENCE;
-        }
-        // Finding islands costs a tenth of a tick, so it is done only now and then.
-        store.memory.since_lull += dt;
-        let due = drowsy && store.memory.since_lull >= 0.25 * PATIENCE;
-        if due {
-            store.memory.since_lull = 0.0;
-        }
-        due
-    }
-
-    /// Sets tensions and lengths, and gives the links that break: the worst of each strand, with
-    /// its strand, its overload and its middle.
-    fn strain(
-        &self,
-        store: &mut Particles,
-        stage: Stage,
-    ) -> SmallVec<[(usize, f32, LinkId, Vec2); 8]> {
-        let (members, dt) = (&self.members, stage.setting.dt as f32);
+    /// Sets tensions and lengths, and lists the links that break.
+    pub(super) fn strain(&mut self, store: &mut Particles, stage: Stage, h: f32) {
+        let (Self { patches, directory, broken, .. }, dt) = (self, stage.setting.dt as f32);
         let (mut tensions, mut lengths) = (std::mem::take(&mut store.links.tensions), Vec::new());
-        let mut broken = SmallVec::<[(usize, f32, LinkId, Vec2); 8]>::new();
         let ends = |link: &Entry| {
-            let end =
-                |member: &Member| member.origin + self.nodes.motions[member.node as usize].moved();
-            let far = members.far_number(link).map(|far| end(&members.all[far as usize]));
-            let (outside, _) = outside(stage, link.style.anchor);
-            (end(members.of_slot(link.ends[0])), far.unwrap_or_default() + outside)
+            let end = |Address { home, number }| {
+                let patch = &patches[home as usize];
+                patch.members.spot(number).origin() + patch.nodes.moved(number)
+            };
+            let far = directory.far(store, link).map(end).unwrap_or_default();
+            (end(directory.of_slot(store, link.ends[0])), far + outside(stage, link.style.anchor).0)
         };
-        let mut visit = |index: usize, strand: usize, impulse: f32| {
-            let (link, tension) = (&store.links.all()[index], impulse / dt);
-            tensions[index] = tension;
+        let mut test = |index: usize, strand: [usize; 2], tension: f32| {
+            let link = &store.links.all()[index];
             let def = &link.style.def;
             if let Some(strength) = def.strength.filter(|&strength| tension.abs() > strength) {
                 let (a, b) = ends(link);
-                let id = store.links.handles.ids()[index];
-                let found = (strand, tension.abs() - strength, id, 0.5 * (a + b));
-                match broken.iter_mut().rev().take(8).find(|it| it.0 == strand) {
-                    Some(worst) if worst.1 < found.1 => *worst = found,
+                let (link, overload) = (store.links.handles.ids()[index], tension.abs() - strength);
+                let found = Break { strand, overload, link, middle: 0.5 * (a + b) };
+                match broken.iter_mut().rev().take(8).find(|it| it.strand == strand) {
+                    Some(worst) if worst.overload < overload => *worst = found,
                     Some(_) => {}
                     None => broken.push(found),
                 }
@@ -159,15 +108,27 @@ impl Solver {
                 }
             }
         };
-        let load = self.strands.each_impulse(&store.links.graph.plan, &mut visit);
-        self.pins
-            .0
-            .iter()
-            .for_each(|pin| visit(pin.link, usize::MAX - pin.link, pin.total.length()));
+        let rate = 1.0 / dt;
+        for patch in patches.iter().filter(|patch| patch.busy) {
+            patch.strands.each_impulse(|index, _, impulse| tensions[index] = impulse * rate);
+            if patch.strands.fragile {
+                patch.strands.each_impulse(|index, it, impulse| {
+                    test(index, [patch.home, it], impulse * rate)
+                });
+            }
+            for bend in patch.bends.iter().filter(|bend| bend.total > 0.0) {
+                tensions[bend.link as usize] -= bend.total * rate;
+            }
+            for pin in &patch.pins.0 {
+                tensions[pin.link] = pin.total.length() * rate;
+                test(pin.link, [usize::MAX, pin.link], tensions[pin.link]);
+            }
+        }
         for (index, pin) in store.links.specials().filter(|(_, link)| link.style.nails()) {
             let particle = store.at_slot(pin.ends[0]);
-            let weight =
-                stage.setting.gravity.as_vec2() * particle.material.gravity_scale * particle.mass();
+            let weight = stage.setting.gravity.as_vec2()
+                * particle.material().gravity_scale
+                * particle.mass();
             let pulls =
                 store.links.around(pin.ends[0]).filter(|&other| other != index).map(|other| {
                     let (link, (a, b)) =
@@ -180,50 +141,14 @@ impl Solver {
         store.links.tensions = tensions;
         for (index, length) in lengths {
             Arc::make_mut(&mut store.links.graph).entries[index].length = length;
+            store.scratch.outdate();
         }
 
         // The load falls with the square of the substeps. They are added at once, and dropped slowly.
+        let load = patches.iter().map(|patch| patch.load).fold(0.0, Bounded::at_least);
         let now = 1.0 + store.memory.refinement;
-        let wanted = now * (load * (self.h / dt) / EASY_LOAD).sqrt();
+        let wanted = now * (load * (h / dt) / EASY_LOAD).sqrt();
         store.memory.refinement =
             wanted.at_least(0.98 * now).at_least(1.0).at_most(MOST_REFINEMENT) - 1.0;
-        broken
     }
-}
-
-/// Where a particle ends, and at what velocity, once its move has been swept against terrain.
-fn sweep(
-    store: &Particles,
-    member: &Member,
-    (position, velocity): (Vec2, Vec2),
-    stage: Stage,
-    report: &mut Report,
-) -> (Vec2, Vec2) {
-    let (from, velocity, index) =
-        (member.origin.as_dvec2(), velocity.as_dvec2(), member.index as usize);
-    // The solver has applied gravity and drag, and what is merely pressed on terrain has not hit it.
-    let mut material = Material { gravity_scale: 0.0, drag: 0.0, ..store.materials[index] };
-    if velocity.length() < 2.0 * stage.setting.gravity.length() * stage.setting.dt {
-        (material.bounce, material.report_impacts) = (0.0, false);
-    }
-    let (material, shape) = (&material, disc(member.radius, from));
-    let probe = probe(&shape, from, material.mask, stage.setting.up);
-    let id = store.ids()[index];
-    let mut flyer = Flyer {
-        id,
-        material,
-        probe,
-        stage,
-        report,
-        start: from,
-        at: from,
-        velocity,
-        resting: false,
-    };
-    flyer.fly(Leg {
-        delta: position.as_dvec2() - from,
-        first_velocity: velocity,
-        last_velocity: velocity,
-    });
-    (flyer.at.as_vec2(), flyer.velocity.as_vec2())
 }

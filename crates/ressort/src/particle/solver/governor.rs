@@ -4,14 +4,14 @@
 //! took. While any is, each island's energy is summed before and after the tick, and a gain that
 //! nothing outside could have supplied is taken out of its motion.
 
-use super::members::Member;
-use super::near::refill;
+use super::division::Address;
+use super::islands::Islands;
+use super::members::{FIXED, SUPPORTED, VISITOR};
 use super::nodes::GROUND;
-use super::{SUBSTEPS_A_SECOND, Solver};
-use crate::particle::link::NONE;
-use crate::particle::{Anchor, LinkKind, Particles};
-
-use crate::terrain::Stage;
+use super::patch::Patch;
+use super::{SUBSTEPS_A_SECOND, Tick};
+use crate::lists::refill;
+use crate::particle::{Anchor, LinkKind};
 use glam::{DVec2, Vec2};
 
 /// The sums of one island. Places are from its first member's.
@@ -20,6 +20,7 @@ pub struct Ledger {
     gain: f64,
     /// Something outside works on it.
     powered: bool,
+    origin: Option<Vec2>,
     /// Something outside can take its momentum.
     held: bool,
     mass: f64,
@@ -50,36 +51,65 @@ impl Ledger {
     }
 }
 
-impl Solver {
-    pub(super) fn govern(&mut self, store: &Particles, stage: Stage) {
-        let Self { members, islands, nodes, ledgers, near, touches, .. } = self;
-        islands.find(store, members, near, |_| 0);
-        refill(ledgers, members.all.len(), Ledger::default());
-        let start = |it: &Member| it.origin.as_dvec2() + store.memory.residue(it).as_dvec2();
-        let end =
-            |it: &Member| it.origin.as_dvec2() + nodes.motions[it.node as usize].moved().as_dvec2();
-        for (number, member) in (0..).zip(&members.all).filter(|(_, it)| it.node != GROUND) {
-            let root = islands.root(number);
-            let ledger = &mut ledgers[root];
-            let soft = store.softs.all.get(member.body as usize);
-            ledger.held |= member.supported;
-            // The energy in a body's shape and area is not counted here.
-            ledger.powered |= members.visitor(number).is_some()
-                || soft.is_some_and(|soft| soft.is_closed())
-                || member.half_kick != Vec2::ZERO
-                || (member.give == 0.0 && member.velocity != Vec2::ZERO);
-            if member.give == 0.0 || ledger.powered {
+pub fn govern(
+    patches: &mut [Patch],
+    islands: &mut Islands,
+    ledgers: &mut Vec<Ledger>,
+    tick: &Tick,
+) {
+    islands.find(tick.store, tick.directory, patches, |_| 0);
+    refill(ledgers, islands.len(), Ledger::default());
+    for patch in &patches[1..] {
+        patch.count_motion(tick, islands, ledgers);
+    }
+    count_links(patches, tick, islands, ledgers);
+    for Patch { members, nodes, .. } in &mut patches[1..] {
+        let columns = members.spots.iter().zip(&mut nodes.motions);
+        for (member, (spot, motion)) in members.all.iter().zip(columns) {
+            if !member.works() || member.is(FIXED) {
                 continue;
             }
-            let material = &store.materials[member.index as usize];
-            let (mass, at) =
-                (f64::from(material.mass), end(member) - members.all[root].origin.as_dvec2());
-            let velocity = nodes.motions[member.node as usize].velocity().as_dvec2();
-            let fall = stage.setting.gravity.dot(end(member) - start(member))
-                * f64::from(material.gravity_scale);
+            let ledger = &ledgers[islands.root(member)];
+            if let Some(origin) = ledger.origin.filter(|_| ledger.gain > 0.0 && !ledger.powered) {
+                let at = (spot.origin() - origin + motion.moved()).as_dvec2();
+                let velocity = ledger.settle(at, motion.velocity().as_dvec2());
+                motion.kick(velocity.as_vec2() - motion.velocity());
+            }
+        }
+    }
+}
+
+impl Patch {
+    /// Where a particle began the tick, and where it ends it.
+    fn course(&self, tick: &Tick, number: u32) -> [DVec2; 2] {
+        let residue = tick.store.memory.traces[self.members.get(number).index as usize].residue;
+        [residue, self.nodes.moved(number)]
+            .map(|by| self.members.spot(number).origin().as_dvec2() + by.as_dvec2())
+    }
+
+    fn count_motion(&self, tick: &Tick, islands: &mut Islands, ledgers: &mut [Ledger]) {
+        for (number, member) in (0..).zip(&self.members.all).filter(|(_, it)| it.works()) {
+            let (ledger, index) = (&mut ledgers[islands.root(member)], member.index as usize);
+            ledger.held |= member.is(SUPPORTED);
+            // The energy in a body's shape and area is not counted here.
+            ledger.powered |= member.is(VISITOR)
+                || member.soft(tick).is_some_and(|soft| soft.is_closed())
+                || tick.half_kick.is_some_and(|of| of(index) != Vec2::ZERO)
+                || (member.is(FIXED) && self.nodes.velocity(number) != Vec2::ZERO);
+            if member.is(FIXED) || ledger.powered {
+                continue;
+            }
+            let (material, [start, end]) = (member.material(tick), self.course(tick, number));
+            let origin = *ledger.origin.get_or_insert(self.members.spot(number).origin());
+            let (mass, at) = (f64::from(material.mass), end - origin.as_dvec2());
+            let (before, velocity) = (
+                tick.store.at(index).velocity().as_dvec2(),
+                self.nodes.velocity(number).as_dvec2(),
+            );
+            let fall =
+                tick.stage.setting.gravity.dot(end - start) * f64::from(material.gravity_scale);
             let kinetic = 0.5 * mass * velocity.length_squared();
-            ledger.gain +=
-                kinetic - mass * (0.5 * member.velocity.as_dvec2().length_squared() + fall);
+            ledger.gain += kinetic - mass * (0.5 * before.length_squared() + fall);
             ledger.kinetic += kinetic;
             ledger.mass += mass;
             ledger.moment += at * mass;
@@ -87,50 +117,49 @@ impl Solver {
             ledger.spin += mass * at.perp_dot(velocity);
             ledger.inertia += mass * at.length_squared();
         }
-        for touch in touches.iter().filter(|touch| touch.who.contains(&NONE)) {
-            let (who, terrain) =
-                if touch.who[0] == NONE { (touch.who[1], 0) } else { (touch.who[0], 1) };
-            let ledger = &mut ledgers[islands.root(who)];
+        self.touching.each_felt(|touch| {
+            let [point, end] = touch.sides();
+            let (member, terrain) = match [point, end].map(|node| self.members.at_node(node)) {
+                [Some(member), None] => (member, end),
+                [None, Some(member)] => (member, point),
+                _ => return,
+            };
+            let ledger = &mut ledgers[islands.root(member)];
             ledger.held |= touch.pressed;
-            ledger.powered |= touch.nodes[terrain] != GROUND || touch.belt != 0.0;
-        }
-        for link in store.links.all() {
-            let (a, def) = (members.of_slot(link.ends[0]), &link.style.def);
-            let ledger = &mut ledgers[islands.root(members.number(link.ends[0]))];
-            let (from, to, give) = match (link.style.anchor, members.far_number(link)) {
-                (None, Some(far)) => {
-                    let b = &members.all[far as usize];
-                    (start(b), end(b), a.give + b.give)
-                }
-                (Some(Anchor::Point(point)), _) => (point.as_dvec2(), point.as_dvec2(), a.give),
-                _ => {
-                    ledger.powered = true;
-                    continue;
-                }
-            };
-            let stored = |distance: f64| {
-                let stretch = def.kind.resisted(distance - f64::from(link.length));
-                0.5 * stretch * stretch
-            };
-            // What a link too stiff for the usual substep is stretched by is error, not energy.
-            let most = SUBSTEPS_A_SECOND * SUBSTEPS_A_SECOND / f64::from(give);
-            let stiffness = def.stiffness.map(f64::from).filter(|&it| it < most).unwrap_or(0.0);
-            ledger.powered |= def.kind == LinkKind::Pin && !link.style.nails();
-            if a.node != GROUND && give > 0.0 {
-                ledger.gain +=
-                    stiffness * (stored(end(a).distance(to)) - stored(start(a).distance(from)));
+            ledger.powered |= terrain != GROUND || touch.belt != 0.0;
+        });
+    }
+}
+
+fn count_links(patches: &[Patch], tick: &Tick, islands: &mut Islands, ledgers: &mut [Ledger]) {
+    for link in tick.store.links.all() {
+        let (Address { home, number }, def) =
+            (tick.directory.of_slot(tick.store, link.ends[0]), &link.style.def);
+        let patch = &patches[home as usize];
+        let ledger = &mut ledgers[islands.root(patch.members.get(number))];
+        let own = patch.members.spot(number).give();
+        let ([from, to], give) = match link.style.anchor {
+            None => {
+                let far = tick.number(link.ends[1]);
+                (patch.course(tick, far), own + patch.members.spot(far).give())
             }
-        }
-        for (number, member) in
-            (0..).zip(&members.all).filter(|(_, it)| it.node != GROUND && it.give > 0.0)
-        {
-            let root = islands.root(number);
-            if ledgers[root].gain > 0.0 && !ledgers[root].powered {
-                let motion = &mut nodes.motions[member.node as usize];
-                let at = (member.origin - members.all[root].origin + motion.moved()).as_dvec2();
-                let velocity = ledgers[root].settle(at, motion.velocity().as_dvec2());
-                motion.kick(velocity.as_vec2() - motion.velocity());
+            Some(Anchor::Point(point)) => ([point.as_dvec2(); 2], own),
+            _ => {
+                ledger.powered = true;
+                continue;
             }
+        };
+        let stored = |distance: f64| {
+            let stretch = def.kind.resisted(distance - f64::from(link.length));
+            0.5 * stretch * stretch
+        };
+        // What a link too stiff for the usual substep is stretched by is error, not energy.
+        let most = SUBSTEPS_A_SECOND * SUBSTEPS_A_SECOND / f64::from(give);
+        let stiffness = def.stiffness.map(f64::from).filter(|&it| it < most).unwrap_or(0.0);
+        ledger.powered |= def.kind == LinkKind::Pin && !link.style.nails();
+        if give > 0.0 {
+            let [start, end] = patch.course(tick, number);
+            ledger.gain += stiffness * (stored(end.distance(to)) - stored(start.distance(from)));
         }
     }
 }

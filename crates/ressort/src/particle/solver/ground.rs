@@ -1,14 +1,16 @@
 //! Contacts with terrain: its faces and corners against members, and its corners against edges.
 
-use super::members::{Member, Members};
+use super::members::{Edge, FIXED};
 use super::memory::Key;
-use super::near::{Edge, Near, nearest};
-use super::nodes::GROUND;
+use super::near::nearest;
 use super::touches::{Contacts, Profile, Touch};
 use crate::geometry::{Bounds, Convex, Corridor};
 use crate::handle::{Collider, Id};
 use crate::particle::bounce::{disc, probe};
+use crate::particle::flight::Unsettled;
 use crate::particle::link::NONE;
+use crate::particle::step::{LOOK_AHEAD, range_left};
+use crate::scalar::Bounded;
 use crate::terrain::{Obstacles, Piece, Role, Roles, Terrain};
 use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
@@ -19,6 +21,11 @@ const ONE_WAY_UPNESS: f64 = 0.1;
 const GLUE: f32 = 0.5;
 /// It does not stick to what looks up this much, or it could never leave a floor for a wall.
 const FLOOR: f64 = 0.7;
+
+/// Terrain is sought within this many radii. The sweep at the end of the tick sees to the rest.
+const FURTHEST: f32 = 128.0;
+/// The most corners that an edge meets.
+const MOST_CORNERS: usize = 64;
 
 /// A plane that a member may reach.
 struct Plane<'a> {
@@ -32,7 +39,7 @@ struct Plane<'a> {
     round: bool,
 }
 
-fn is_clear(terrain: &Terrain, bounds: &Bounds, mask: u32) -> bool {
+pub fn is_clear(terrain: &Terrain, bounds: &Bounds, mask: u32) -> bool {
     terrain.is_clear(bounds, mask)
         && !(terrain.solids.has_movers() && terrain.solids.any_moved_near(bounds))
 }
@@ -51,45 +58,85 @@ fn bearing(normal: Vec2) -> u32 {
     8 * x + y
 }
 
-impl<'a> Contacts<'a> {
-    pub fn add_terrain(&mut self, members: &mut Members, near: &Near) {
-        let (tick, terrain) = (self.tick, self.tick.stage.terrain);
-        for edge in &near.edges {
-            self.add_corners(members, edge);
+impl<'a> Contacts<'_, 'a> {
+    pub fn add_terrain(&mut self) {
+        let unsettled = Unsettled::of(self.tick.stage.terrain);
+        for number in 0..self.members.all.len() as u32 {
+            let member = self.members.get(number);
+            let free = member.works() && !member.is(FIXED);
+            self.members.all[number as usize].room =
+                if free { self.room(number, unsettled) } else { 0.0 };
         }
-        for number in 0..members.all.len() as u32 {
-            let member = &members.all[number as usize];
-            if member.node == GROUND || member.give == 0.0 {
-                continue;
-            }
-            let (at, mask, half) = match members.visitor(number) {
-                Some(visitor) => (visitor.from, visitor.mask, visitor.half()),
-                None => {
-                    let mask = tick.store.materials[member.index as usize].mask;
-                    (member.origin.as_dvec2(), mask, Vec2::splat(member.radius))
-                }
-            };
-            let room = 1.5 * member.travel(&tick).abs().max_element() + member.radius;
-            let bounds = Bounds::around(at, (half + room).as_dvec2());
-            if is_clear(terrain, &bounds, mask) {
-                members.all[number as usize].room = 0.99 * room;
-            } else {
-                self.add_planes(members, number, at, mask, bounds);
+        (0..self.members.edges.len()).for_each(|edge| self.add_corners(self.members.edges[edge]));
+        self.colours.next_round();
+        self.touching.begin_faces();
+        for number in 0..self.members.all.len() as u32 {
+            if self.members.get(number).room < 0.0 {
+                self.add_planes(number);
             }
         }
+    }
+
+    /// How far a member must be from terrain, along both axes, to have no contact with it.
+    #[inline(always)]
+    fn reach(&self, number: u32) -> f32 {
+        let travel = self.members.travel(self.tick, self.nodes, number).abs();
+        let radius = self.members.spot(number).radius();
+        (1.5 * travel.x.at_least(travel.y) + radius).at_most(FURTHEST * radius)
+    }
+
+    /// Negative if terrain is within its reach. What is left of its last room only saves a test.
+    #[inline(always)]
+    fn room(&self, number: u32, unsettled: Unsettled) -> f32 {
+        let (member, reach) = (self.members.get(number), self.reach(number));
+        if self.tick.visitor(member).is_some() {
+            return self.find_room(number, reach, 0.0);
+        }
+        let (spot, left) = (self.members.spot(number), member.room);
+        if unsettled.min.x <= unsettled.max.x
+            && unsettled.meets(spot.origin(), spot.radius() + left.at_least(reach))
+        {
+            self.find_room(number, reach, 0.0)
+        } else if left > 1.05 * reach {
+            left
+        } else {
+            self.find_room(number, reach, LOOK_AHEAD as f32 * (reach + spot.radius()))
+        }
+    }
+
+    #[inline(never)]
+    fn find_room(&self, number: u32, reach: f32, wanted: f32) -> f32 {
+        let (stage, (shape, at, mask)) = (self.tick.stage, self.outline(number));
+        let own =
+            shape.bounds().moved(at).grown(2.0 * probe(&shape, at, mask, stage.setting.up).slop);
+        let clear = |room: f32| is_clear(stage.terrain, &own.grown(1.01 * f64::from(room)), mask);
+        let found = [wanted, wanted.at_most(2.0 * reach), reach]
+            .into_iter()
+            .find(|&room| room > 0.0 && clear(room));
+        found.map_or(-1.0, |room| room.at_most(range_left(at.as_vec2())))
+    }
+
+    /// A member's shape, its place and its mask.
+    fn outline(&self, number: u32) -> (Convex, DVec2, u32) {
+        let (member, spot) = (self.members.get(number), self.members.spot(number));
+        if let Some(visitor) = self.tick.visitor(member) {
+            return (visitor.shape.clone(), visitor.from, visitor.mask);
+        }
+        let at = spot.origin().as_dvec2();
+        (disc(spot.radius(), at), at, member.material(self.tick).mask)
     }
 
     /// The planes that are close or on the member's way, less those that lie behind a nearer one.
     fn planes(
         &self,
-        member: &Member,
+        number: u32,
         shape: &Convex,
         at: DVec2,
         mask: u32,
-        bounds: Bounds,
     ) -> SmallVec<[Plane<'a>; 8]> {
-        let stage = self.tick.stage;
-        let (travel, radius) = (member.travel(&self.tick).as_dvec2(), f64::from(member.radius));
+        let (stage, radius) = (self.tick.stage, f64::from(self.members.spot(number).radius()));
+        let travel = self.members.travel(self.tick, self.nodes, number).as_dvec2();
+        let bounds = shape.bounds().moved(at).grown(self.reach(number).into());
         let slop = probe(shape, at, mask, stage.setting.up).slop;
         let close = radius + stage.setting.gravity.length() * stage.setting.dt * stage.setting.dt;
         let mut planes = SmallVec::<[Plane; 8]>::new();
@@ -147,24 +194,25 @@ impl<'a> Contacts<'a> {
         planes
     }
 
-    fn add_planes(&mut self, members: &Members, number: u32, at: DVec2, mask: u32, bounds: Bounds) {
-        let (member, setting) = (&members.all[number as usize], self.tick.stage.setting);
-        let (own, visitor) = (disc(member.radius, at), members.visitor(number));
-        let shape = visitor.map_or(&own, |visitor| &visitor.shape);
-        let sticky = member.soft(&self.tick).filter(|soft| soft.input().stick);
-        let weight = self.tick.gravity.length() * self.tick.h / member.give;
+    fn add_planes(&mut self, number: u32) {
+        let (tick, member, spot) =
+            (self.tick, *self.members.get(number), *self.members.spot(number));
+        let ((shape, at, mask), visitor) = (self.outline(number), tick.visitor(&member));
+        let (setting, sticky) =
+            (tick.stage.setting, member.soft(tick).filter(|it| it.input().stick));
+        let weight = tick.gravity.length() * tick.h / spot.give();
         let glue = sticky.map_or(0.0, |soft| GLUE * weight * soft.form.places.len() as f32);
-        for plane in self.planes(member, shape, at, mask, bounds) {
+        for plane in self.planes(number, &shape, at, mask) {
             let (normal, Piece { traits, shift, collider, .. }) =
                 (plane.normal.as_vec2(), plane.piece);
-            let owner = if visitor.is_some() { NONE } else { member.slot };
+            let owner = if visitor.is_some() { NONE } else { member.slot(tick) };
             let name = (owner, Key::new(Key::TERRAIN, bearing(normal)));
             let mut touch = Touch {
                 nodes: [self.nodes.driven((shift * setting.rate).as_vec2()); 3],
                 friction: member.friction * traits.surface.friction,
                 belt: traits.surface.belt(plane.normal, setting.up).dot(plane.normal.perp()) as f32,
                 glue: if plane.normal.dot(setting.up) < FLOOR { glue } else { 0.0 },
-                ..Touch::new(name, normal, plane.gap as f32, member.radius)
+                ..Touch::new(name, normal, plane.gap as f32, spot.radius())
             };
             if plane.round {
                 let bulge = if let Convex::Disc { radius, .. } = plane.piece.convex {
@@ -178,22 +226,38 @@ impl<'a> Contacts<'a> {
                 touch.normal = touch.offset.try_normalize().unwrap_or(normal);
             }
             let bounce = if visitor.is_some() { 0.0 } else { traits.surface.bounce };
-            self.add(members, touch.with_point(members, number), [collider; 2], bounce);
+            self.add(touch.with_point(self.members, number), || [collider; 2], bounce);
         }
     }
 
-    fn add_corners(&mut self, members: &Members, &Edge { ends, link, radius, encloses }: &Edge) {
-        let (tick, [a, b]) = (self.tick, ends.map(|end| &members.all[end as usize]));
+    #[inline]
+    fn add_corners(&mut self, edge: Edge) {
+        let ([a, b], radius) =
+            (edge.ends.map(|end| self.members.get(end)), self.members.thickness(&edge));
         // An edge may well be pinned to a corner.
-        if a.node == GROUND || a.give == 0.0 || b.give == 0.0 {
+        if a.is(FIXED) || b.is(FIXED) {
             return;
         }
-        let mask = tick.store.materials[a.index as usize].mask;
-        let travel = a.travel(&tick).abs().max(b.travel(&tick).abs());
-        let reach = 2.0 * radius + 1.5 * travel.element_sum();
-        let (start, edge) = (a.origin.as_dvec2(), b.origin - a.origin);
-        let bounds = Bounds::of_points([start, b.origin.as_dvec2()]).grown(reach.into());
-        if is_clear(tick.stage.terrain, &bounds, mask) {
+        let [u, v] = edge.ends.map(|end| self.members.travel(self.tick, self.nodes, end).abs());
+        let reach = (2.0 * radius + 1.5 * u.max(v).element_sum()).at_most(FURTHEST * radius);
+        let [from, to] = edge.ends.map(|end| self.members.spot(end).origin());
+        let span = (to - from).abs();
+        if 1.05 * (span.x.at_least(span.y) + reach) > a.room {
+            self.seek_corners(edge, reach);
+        }
+    }
+
+    #[inline(never)]
+    fn seek_corners(&mut self, edge @ Edge { ends, link, ring, .. }: Edge, reach: f32) {
+        let (tick, a, radius) =
+            (self.tick, *self.members.get(ends[0]), self.members.thickness(&edge));
+        let [from, to] = ends.map(|end| self.members.spot(end).origin());
+        let (start, edge, mask) = (from.as_dvec2(), to - from, a.material(tick).mask);
+        let bounds = Bounds::of_points([start, to.as_dvec2()]).grown(reach.into());
+        // An edge that has been flung apart could cross a whole map.
+        let longest = FURTHEST * radius + 4.0 * tick.store.links.all()[link as usize].length;
+        if edge.length_squared() > longest * longest || is_clear(tick.stage.terrain, &bounds, mask)
+        {
             return;
         }
         let (link, setting) = (tick.store.links.handles.ids()[link as usize], tick.stage.setting);
@@ -208,22 +272,15 @@ impl<'a> Contacts<'a> {
                 if nearest(offset, edge).1.length() > reach + bulge {
                     return;
                 }
-                let same = |it: &&mut Corner| it.offset.distance(offset) < 1e-3 * radius;
-                match corners.iter_mut().find(same) {
-                    Some(known) => known.seam |= [known.piece, *piece].iter().all(is_square_tile),
-                    None => {
-                        corners.push(Corner { piece: *piece, local, offset, bulge, seam: false })
-                    }
-                }
+                corners.push(Corner { piece: *piece, local, offset, bulge });
             });
         });
-        corners.retain(|corner| !corner.seam);
-        corners.sort_unstable_by_key(|corner| corner.offset.to_array().map(f32::to_bits));
-        for Corner { piece, local, offset, bulge, .. } in corners {
+        keep_outstanding(&mut corners, edge, radius);
+        for Corner { piece, local, offset, bulge } in corners {
             let (along, away) = nearest(offset, edge);
             let distance = away.length();
             // A corner that has got under the skin of a body is put out again.
-            let under = encloses != NONE && away.dot(outward) < 0.0 && distance < radius;
+            let under = ring != NONE && away.dot(outward) < 0.0 && distance < radius;
             let normal = if under { outward } else { away.try_normalize().unwrap_or(outward) };
             let above =
                 -normal.as_dvec2().dot(setting.up) > ONE_WAY_UPNESS && distance > 0.9 * radius;
@@ -232,7 +289,7 @@ impl<'a> Contacts<'a> {
             }
             let [x, y] = local.as_vec2().to_array().map(f32::to_bits);
             let digest = x ^ y.rotate_left(13) ^ link.slot();
-            let name = (a.slot, Key::new(Key::CORNER, digest ^ digest >> 16));
+            let name = (a.slot(tick), Key::new(Key::CORNER, digest ^ digest >> 16));
             let surface = piece.traits.surface;
             let touch = Touch {
                 nodes: [self.nodes.driven((piece.shift * setting.rate).as_vec2()); 3],
@@ -245,9 +302,8 @@ impl<'a> Contacts<'a> {
                 ..Touch::new(name, normal, 0.0, radius + bulge)
             };
             self.add(
-                members,
-                touch.with_ends(members, ends),
-                [piece.collider, Collider::Link(link)],
+                touch.with_ends(self.members, ends),
+                || [piece.collider, Collider::Link(link)],
                 0.0,
             );
         }
@@ -261,8 +317,31 @@ struct Corner<'a> {
     local: DVec2,
     offset: Vec2,
     bulge: f32,
-    /// Two tiles share it, so it does not stand out.
-    seam: bool,
+}
+
+/// Keeps one of the corners at each place, or none where two tiles meet; and of those the nearest.
+fn keep_outstanding(corners: &mut SmallVec<[Corner; 16]>, edge: Vec2, radius: f32) {
+    let place = |it: &Corner| (it.offset * (1e3 / radius)).as_ivec2().to_array();
+    let order =
+        |it: &Corner| (place(it), it.piece.collider.rank(), it.local.to_array().map(f64::to_bits));
+    corners.sort_unstable_by_key(order);
+    let (mut kept, mut first) = (0, 0);
+    while let Some(corner) = corners.get(first) {
+        let same = corners[first..].iter().take_while(|it| place(it) == place(corner));
+        let (count, tiles) =
+            (same.clone().count(), same.filter(|it| is_square_tile(&it.piece)).count());
+        if tiles < 2 {
+            corners.swap(kept, first);
+            kept += 1;
+        }
+        first += count;
+    }
+    corners.truncate(kept);
+    if kept > MOST_CORNERS {
+        let distance = |it: &Corner| nearest(it.offset, edge).1.length() - it.bulge;
+        corners.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        corners.truncate(MOST_CORNERS);
+    }
 }
 
 fn is_square_tile(piece: &Piece) -> bool {

@@ -1,97 +1,169 @@
 //! Sleep. What is linked or near is one island, which sleeps and wakes as a whole.
 //!
-//! Islands are not kept. They are found when some members sleep while others are awake, and when
+//! Islands are not kept. They are found when something awake is by something asleep, and when
 //! enough has been still for long enough.
 
 use super::Tick;
-use super::members::Members;
-use super::near::Near;
+use super::division::Directory;
+use super::members::{ASLEEP, Member, SUPPORTED, VISITOR};
+use super::patch::Patch;
+use crate::lists::{refill, replace};
 use crate::particle::Particles;
 
 /// The seconds for which all of an island must be still.
 pub const PATIENCE: f32 = 0.5;
 
 const RESTLESS: u8 = 1;
-const SUPPORTED: u8 = 2;
+const HELD: u8 = 2;
 
+/// Sets of numbers that can be joined. The root of each is its least.
 #[derive(Default)]
-pub struct Islands {
-    parents: Vec<u32>,
-    /// At each root.
-    marks: Vec<u8>,
-}
+pub struct Forest(Vec<u32>);
 
-impl Islands {
+impl Forest {
+    pub fn clear(&mut self, count: usize) {
+        replace(&mut self.0, 0..count as u32);
+    }
+
     #[inline]
     pub fn root(&mut self, mut at: u32) -> usize {
-        while self.parents[at as usize] != at {
-            let above = self.parents[self.parents[at as usize] as usize];
-            (self.parents[at as usize], at) = (above, above);
+        while self.0[at as usize] != at {
+            let above = self.0[self.0[at as usize] as usize];
+            (self.0[at as usize], at) = (above, above);
         }
         at as usize
     }
 
     #[inline]
-    fn join(&mut self, [a, b]: [u32; 2]) {
+    pub fn join(&mut self, [a, b]: [u32; 2]) {
         let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b)] = a.min(b) as u32;
+        self.0[a.max(b)] = a.min(b) as u32;
+    }
+}
+
+#[derive(Default)]
+pub struct Islands {
+    /// Of the particles' indices, and after those the visitors'.
+    forest: Forest,
+    particles: u32,
+    /// At each root.
+    marks: Vec<u8>,
+}
+
+impl Patch {
+    /// Every two members that are near each other.
+    fn neighbours(&self) -> impl Iterator<Item = [&Member; 2]> {
+        let pairs = self.kept.members().chain(self.near.pairs(&self.members.edges));
+        pairs.map(|pair| pair.map(|number| self.members.get(number)))
+    }
+
+    /// Whether something awake is linked to something asleep, or is near it.
+    pub fn is_stirred(&self, tick: &Tick) -> bool {
+        let (store, members) = (tick.store, &self.members);
+        let differ = |[a, b]: [&Member; 2]| a.is(ASLEEP) != b.is(ASLEEP);
+        let pulls = |member: &Member| {
+            let links = store.links.around(member.slot(tick)).map(|link| &store.links.all()[link]);
+            let mut ends =
+                links.flat_map(|it| [Some(tick.number(it.ends[0])), members.far(tick, it).number]);
+            ends.any(|end| end.is_some_and(|end| differ([member, members.get(end)])))
+        };
+        let linked = || members.all.iter().filter(|it| it.degree > 0 && members.sources.is_empty());
+        self.survey.any_awake
+            && self.survey.any_asleep
+            && (self.neighbours().any(differ)
+                || linked().filter(|it| it.is(ASLEEP)).any(pulls)
+                || self.pulls_on_sleeper(tick))
+    }
+
+    /// Whether an awake particle is tied to a visitor that is still.
+    fn pulls_on_sleeper(&self, tick: &Tick) -> bool {
+        let links =
+            self.members.specials.iter().map(|&link| &tick.store.links.all()[link as usize]);
+        let mut ends = links
+            .filter_map(|it| Some([tick.number(it.ends[0]), self.members.far(tick, it).number?]));
+        ends.any(|[a, b]| !self.members.get(a).is(ASLEEP) && self.members.get(b).is(ASLEEP))
+    }
+}
+
+impl Islands {
+    pub fn len(&self) -> usize {
+        self.marks.len()
+    }
+
+    #[inline]
+    fn number(&self, member: &Member) -> u32 {
+        member.index + if member.is(VISITOR) { self.particles } else { 0 }
+    }
+
+    #[inline]
+    pub fn root(&mut self, member: &Member) -> usize {
+        self.forest.root(self.number(member))
     }
 
     pub fn find(
         &mut self,
         store: &Particles,
-        members: &Members,
-        near: &Near,
-        mark: impl Fn(usize) -> u8,
+        directory: &Directory,
+        patches: &[Patch],
+        mark: impl Fn(&Member) -> u8,
     ) {
-        self.parents.clear();
-        self.parents.extend(0..members.all.len() as u32);
+        self.join_all(store, directory, patches);
+        for member in patches[1..].iter().flat_map(|patch| &patch.members.all[1..]) {
+            let root = self.root(member);
+            self.marks[root] |= mark(member);
+        }
+    }
+
+    fn join_all(&mut self, store: &Particles, directory: &Directory, patches: &[Patch]) {
+        let count = store.ids().len() + directory.visitors.len();
+        self.particles = store.ids().len() as u32;
+        self.forest.clear(count);
+        refill(&mut self.marks, count, 0);
         for link in store.links.all() {
-            if let Some(far) = members.far_number(link) {
-                self.join([members.number(link.ends[0]), far]);
+            if let Some(far) = directory.far(store, link) {
+                let far = self.number(patches[far.home as usize].members.get(far.number));
+                self.forest.join([store.handles.index_of_slot(link.ends[0]) as u32, far]);
             }
         }
-        near.pairs().for_each(|pair| self.join(pair));
-        self.marks.clear();
-        self.marks.resize(members.all.len(), 0);
-        for number in 0..members.all.len() {
-            let root = self.root(number as u32);
-            self.marks[root] |= mark(number);
+        for patch in patches {
+            patch.neighbours().for_each(|pair| self.forest.join(pair.map(|it| self.number(it))));
         }
     }
 
-    pub fn wake(&mut self, tick: Tick, members: &mut Members, near: &Near) {
-        if !members.any_asleep {
-            return;
-        }
-        let mark = |number: usize| if members.all[number].asleep { 0 } else { RESTLESS };
-        self.find(tick.store, members, near, mark);
-        for (number, member) in (0..).zip(&mut members.all) {
-            let root = self.root(number);
-            if self.marks[root] == RESTLESS
-                && std::mem::take(&mut member.asleep)
-                && (number as usize) < members.particles
-            {
-                members.woken.push(member.index);
-            }
+    /// Wakes every island of which some part is awake.
+    pub fn wake(&mut self, tick: &Tick, patches: &mut [Patch]) {
+        let mark = |member: &Member| if member.is(ASLEEP) { 0 } else { RESTLESS };
+        self.find(tick.store, tick.directory, patches, mark);
+        for member in patches[1..].iter_mut().flat_map(|patch| &mut patch.members.all[1..]) {
+            let root = self.root(member);
+            member.set(ASLEEP, self.marks[root] != RESTLESS);
         }
     }
 
-    /// Puts to sleep the islands that are held up and still.
-    pub fn lull(&mut self, store: &mut Particles, members: &Members, near: &Near) {
-        self.find(store, members, near, |number| {
-            let member = &members.all[number];
-            let still = match members.visitor(number as u32) {
-                Some(visitor) => visitor.is_still(),
-                None => store.memory.trace(member.slot).calm >= PATIENCE,
+    /// Puts to sleep the islands that are held up, and have been still for this many ticks.
+    pub fn lull(
+        &mut self,
+        store: &mut Particles,
+        directory: &Directory,
+        patches: &[Patch],
+        ticks: u16,
+    ) {
+        self.find(store, directory, patches, |member| {
+            let still = match member.is(VISITOR) {
+                true => directory.visitors[member.index as usize].is_still(),
+                false => store.memory.traces[member.index as usize].calm >= ticks,
             };
-            (if still { 0 } else { RESTLESS }) | if member.supported { SUPPORTED } else { 0 }
+            (if still { 0 } else { RESTLESS }) | if member.is(SUPPORTED) { HELD } else { 0 }
         });
-        for (number, member) in (0..).zip(&members.all[..members.particles]) {
-            let root = self.root(number);
-            if self.marks[root] == SUPPORTED && member.engaged {
-                store.memory.trace_mut(member.slot).calm = 0.0;
-                store.lay_to_rest(member.index as usize);
+        for patch in &patches[1..] {
+            for member in
+                patch.members.all[..patch.members.particles].iter().filter(|it| it.works())
+            {
+                let root = self.root(member);
+                if self.marks[root] == HELD {
+                    store.memory.traces[member.index as usize].calm = 0;
+                    store.lay_to_rest(member.index as usize);
+                }
             }
         }
     }

@@ -1,246 +1,377 @@
-//! The particles and characters that may take part in a tick.
+//! The particles and characters of one patch.
+//!
+//! A member's number is also that of its node. Number 0 is the ground, and visitors come last.
 
-use super::nodes::{GROUND, Nodes};
-use super::{Tick, Visitor};
+use super::Tick;
+use super::division::Address;
+use super::near::{Extent, union};
+use super::nodes::{Motion, Nodes};
+use super::wide::Quad;
+use crate::error::MAX_MAGNITUDE;
 use crate::geometry::Bounds;
 use crate::handle::Id;
-use crate::particle::link::{Anchor, Entry, NONE};
+use crate::lists::{append, replace, resize};
+use crate::particle::def::Material;
+use crate::particle::flight::{LANES, RESTING};
+use crate::particle::link::{Anchor, Entry, NONE, Run};
 use crate::particle::soft::Soft;
+use crate::scalar::Bounded;
 use crate::terrain::Stage;
 use glam::{DVec2, Vec2};
 
+/// Things count as near when they are this share of their radii apart.
+pub const MARGIN: f32 = 0.1;
+
+pub const SOLID: u16 = 1;
+/// It is an end of an edge.
+pub const EDGED: u16 = 1 << 1;
+pub const VISITOR: u16 = 1 << 2;
+/// It bounces, or reports its impacts.
+pub const STRIKES: u16 = 1 << 3;
+/// It has links that give.
+pub const SPRINGY: u16 = 1 << 4;
+/// It is one of a pair of discs.
+pub const PAIRED: u16 = 1 << 5;
+/// Nothing could move it, when the nodes were last settled.
+pub const FIXED: u16 = 1 << 6;
+/// It bounces well enough to pass a blow along a row, so it is watched even when still.
+pub const LIVELY: u16 = 1 << 7;
+pub const DRAGGED: u16 = 1 << 8;
+/// The marks above outlast a tick.
+const LASTING: u16 = (1 << 9) - 1;
+/// It was asleep as the tick began.
+pub const RESTED: u16 = 1 << 9;
+pub const ASLEEP: u16 = 1 << 10;
+/// It has a link or a neighbour.
+pub const ENGAGED: u16 = 1 << 11;
+/// It is held by something outside the solver, so stillness is rest and not a slow drift.
+pub const SUPPORTED: u16 = 1 << 12;
+/// Something other than its own body pressed on it in the last tick.
+pub const PRESSED: u16 = 1 << 13;
+/// It would leave the range of the world, and is held where it is.
+pub const STRAY: u16 = 1 << 14;
+
 #[derive(Clone, Copy)]
 pub struct Member {
-    /// Where it is as the tick begins.
-    pub origin: Vec2,
-    pub velocity: Vec2,
-    /// What fields will add to its velocity after the move.
-    pub half_kick: Vec2,
-    /// One over its mass; zero if it is pinned.
-    pub give: f32,
-    pub node: u32,
-    pub radius: f32,
-    pub friction: f32,
-    /// How far it can move along either axis and touch no terrain.
-    pub room: f32,
-    /// Its index and slot among the particles, or among the characters.
+    /// Its index among the particles, or among the characters.
     pub index: u32,
-    pub slot: u32,
     /// The index of its soft body.
     pub body: u32,
+    pub friction: f32,
+    /// How far it can move along either axis and touch no terrain; negative if it is near some.
+    pub room: f32,
     /// The number of its links.
     pub degree: u16,
-    pub solid: bool,
-    pub asleep: bool,
-    /// It has a link or a neighbour, and so cannot just fly.
-    pub engaged: bool,
-    /// It is held by something outside the solver, so stillness is rest and not a slow drift.
-    pub supported: bool,
-    /// It bounces, or reports its impacts.
-    pub strikes: bool,
+    pub marks: u16,
 }
 
 impl Member {
-    /// How far it may go in the tick, if nothing hits it.
+    pub const GROUND: Self =
+        Self { index: NONE, body: NONE, friction: 0.0, room: -1.0, degree: 0, marks: FIXED };
+
+    /// Whether it has any of these marks.
     #[inline]
-    pub fn travel(&self, tick: &Tick) -> Vec2 {
-        if self.asleep { Vec2::ZERO } else { (self.velocity + tick.gravity * tick.dt) * tick.dt }
+    pub fn is(&self, marks: u16) -> bool {
+        self.marks & marks != 0
+    }
+
+    #[inline]
+    pub fn set(&mut self, mark: u16, on: bool) {
+        self.marks = self.marks & !mark | if on { mark } else { 0 };
+    }
+
+    /// Whether the solver moves it in this tick. All others sleep, or just fly.
+    #[inline]
+    pub fn works(&self) -> bool {
+        self.is(ENGAGED | PAIRED) & !self.is(ASLEEP)
     }
 
     #[inline]
     pub fn soft<'a>(&self, tick: &Tick<'a>) -> Option<&'a Soft> {
         tick.store.softs.all.get(self.body as usize)
     }
+
+    #[inline]
+    pub fn material<'a>(&self, tick: &Tick<'a>) -> &'a Material {
+        &tick.store.materials[self.index as usize]
+    }
+
+    #[inline]
+    pub fn slot(&self, tick: &Tick) -> u32 {
+        tick.store.ids()[self.index as usize].slot()
+    }
+}
+
+/// Where a node is as the tick begins, its radius, and one over its mass: zero if it is fixed.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+pub struct Spot([f32; 4]);
+
+impl Spot {
+    #[inline]
+    pub fn new(origin: Vec2, radius: f32, give: f32) -> Self {
+        Self([origin.x, origin.y, radius, give])
+    }
+
+    #[inline]
+    pub fn origin(&self) -> Vec2 {
+        Vec2::new(self.0[0], self.0[1])
+    }
+
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        self.0[2]
+    }
+
+    #[inline]
+    pub fn give(&self) -> f32 {
+        self.0[3]
+    }
+
+    #[inline]
+    pub fn fix(&mut self) {
+        self.0[3] = 0.0;
+    }
+}
+
+impl Quad for Spot {
+    #[inline(always)]
+    fn floats(&self) -> &[f32; 4] {
+        &self.0
+    }
+}
+
+/// A solid link.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub ends: [u32; 2],
+    pub link: u32,
+    /// If it is one of a closed chain, the member at which the edge before it starts.
+    pub before: u32,
+    /// The ring that it goes round, whose inside is toward its `perp`.
+    pub ring: u32,
+}
+
+/// A body with an inside. Its particles are members in a row, the outline first.
+#[derive(Clone, Copy)]
+pub struct Ring {
+    pub soft: u32,
+    pub first: u32,
+    pub outline: u32,
+    /// It has edges.
+    pub solid: bool,
+}
+
+impl Ring {
+    #[inline]
+    pub fn corners(&self) -> std::ops::Range<usize> {
+        self.first as usize..(self.first + self.outline) as usize
+    }
 }
 
 #[derive(Default)]
 pub struct Members {
-    /// The particles, then the visitors.
     pub all: Vec<Member>,
+    pub spots: Vec<Spot>,
+    /// The number of the first visitor.
     pub particles: usize,
-    pub visitors: Vec<Visitor>,
-    /// By particle slot. Only the entries of members mean anything.
-    numbers: Vec<u32>,
-    /// By character slot.
-    visitor_numbers: Vec<u32>,
+    /// In the order of their first ends.
+    pub edges: Vec<Edge>,
+    pub rings: Vec<Ring>,
+    /// The indices of its pins, and of its links that have an anchor.
+    pub specials: Vec<u32>,
+    pub runs: Vec<Run>,
+    /// In the seam, where each member is a copy from.
+    pub sources: Vec<Address>,
+}
+
+/// What a look at all of a patch's members shows.
+#[derive(Clone, Copy)]
+pub struct Survey {
+    pub least_radius: f32,
+    pub any_awake: bool,
     pub any_asleep: bool,
-    /// The indices of the particles that were asleep until this tick.
-    pub woken: Vec<u32>,
+    /// Every mark that one has.
+    pub marks: u16,
+}
+
+impl Default for Survey {
+    fn default() -> Self {
+        Self { least_radius: f32::MAX, any_awake: false, any_asleep: false, marks: 0 }
+    }
 }
 
 /// The second end of a link.
 pub struct Far {
+    /// The member, if it is one.
+    pub number: Option<u32>,
     pub origin: Vec2,
-    pub node: u32,
-    pub give: f32,
-    pub degree: u16,
-}
-
-fn note(numbers: &mut Vec<u32>, slot: u32, number: usize) {
-    if numbers.len() <= slot as usize {
-        numbers.resize(slot as usize + 1, NONE);
-    }
-    numbers[slot as usize] = number as u32;
+    pub velocity: Vec2,
 }
 
 impl Members {
-    #[inline]
-    pub fn number(&self, slot: u32) -> u32 {
-        self.numbers[slot as usize]
+    pub fn clear(&mut self) {
+        let Self { all, spots, particles, edges, rings, specials, runs, sources } = self;
+        *particles = 1;
+        all.clear();
+        all.push(Member::GROUND);
+        spots.clear();
+        edges.clear();
+        rings.clear();
+        specials.clear();
+        runs.clear();
+        sources.clear();
     }
 
     #[inline]
-    pub fn of_slot(&self, slot: u32) -> &Member {
-        &self.all[self.number(slot) as usize]
-    }
-
-    /// Whether the particle in this slot, which need not be a member, sleeps on.
-    pub fn sleeps(&self, slot: u32) -> bool {
-        let member = self
-            .numbers
-            .get(slot as usize)
-            .and_then(|&it| self.all[..self.particles].get(it as usize));
-        member.is_some_and(|member| member.slot == slot && member.asleep)
+    pub fn get(&self, number: u32) -> &Member {
+        &self.all[number as usize]
     }
 
     #[inline]
-    pub fn visitor(&self, number: u32) -> Option<&Visitor> {
-        self.visitors.get((number as usize).wrapping_sub(self.particles))
+    pub fn spot(&self, number: u32) -> &Spot {
+        &self.spots[number as usize]
     }
 
-    /// The member at a link's second end.
+    /// The member at a node, unless that is the ground or is driven.
     #[inline]
-    pub fn far_number(&self, link: &Entry) -> Option<u32> {
-        if link.ends[1] != NONE {
-            return Some(self.number(link.ends[1]));
-        }
-        let Some(Anchor::Character(id, _)) = link.style.anchor else { return None };
-        Some(self.visitor_numbers[id.slot() as usize])
+    pub fn at_node(&self, node: u32) -> Option<&Member> {
+        self.all[1..].get((node as usize).wrapping_sub(1))
     }
 
     #[inline]
-    pub fn far(&self, tick: &Tick, link: &Entry, nodes: &mut Nodes) -> Far {
-        let of = |&Member { origin, node, give, degree, .. }, offset: Vec2| Far {
-            origin: origin + offset,
-            node,
-            give,
-            degree,
+    pub fn particle(&self, node: u32) -> Option<&Member> {
+        self.at_node(node).filter(|member| !member.is(VISITOR))
+    }
+
+    #[inline]
+    pub fn thickness(&self, edge: &Edge) -> f32 {
+        self.spot(edge.ends[0]).radius().at_most(self.spot(edge.ends[1]).radius())
+    }
+
+    /// How far a member may go in the tick, if nothing hits it.
+    #[inline]
+    pub fn travel(&self, tick: &Tick, nodes: &Nodes, number: u32) -> Vec2 {
+        let fall = if self.get(number).is(ASLEEP) { Vec2::ZERO } else { tick.gravity * tick.dt };
+        (nodes.velocity(number) + fall) * tick.dt
+    }
+
+    /// Lists what each member may touch in the tick.
+    pub fn extents(&self, tick: &Tick, nodes: &Nodes, extents: &mut Vec<Extent>) {
+        let (fall, dt) = (tick.gravity * tick.dt, tick.dt);
+        let extent = |((member, spot), motion): ((&Member, &Spot), &Motion)| {
+            let half = tick.visitor(member).map_or(Vec2::splat(spot.radius()), |it| it.half());
+            let travel = (motion.velocity() + fall * f32::from(!member.is(ASLEEP))) * dt;
+            let (origin, half) = (spot.origin(), half * (1.0 + MARGIN));
+            let (min, max) = union((origin, origin), (origin + travel, origin + travel));
+            (min - half, max + half)
         };
-        match (self.far_number(link), link.style.anchor) {
-            (Some(number), Some(Anchor::Character(_, offset))) => {
-                of(&self.all[number as usize], offset)
-            }
-            (Some(number), _) => of(&self.all[number as usize], Vec2::ZERO),
-            (None, anchor) => {
-                let (end, shift) = outside(tick.stage, anchor);
-                Far {
-                    origin: end - shift,
-                    node: nodes.driven(shift / tick.dt),
-                    give: 0.0,
-                    degree: 0,
-                }
-            }
+        replace(extents, self.all.iter().zip(&self.spots).zip(&nodes.motions).map(extent));
+    }
+
+    pub fn far(&self, tick: &Tick, link: &Entry) -> Far {
+        let (end, shift) = outside(tick.stage, link.style.anchor);
+        let number = tick.directory.far(tick.store, link).map(|it| it.number);
+        let origin = number.map_or(Vec2::ZERO, |number| self.spot(number).origin()) + (end - shift);
+        Far { number, origin, velocity: shift / tick.dt }
+    }
+
+    /// Reads where the members are, and how they move. `guests` are the indices of the visitors.
+    pub fn enlist(&mut self, tick: &Tick, nodes: &mut Nodes, guests: &[u32]) -> Survey {
+        self.all.truncate(self.particles);
+        resize(&mut self.spots, self.particles, Spot::default());
+        resize(&mut nodes.motions, self.particles, Motion::default());
+        resize(&mut nodes.pushes, self.particles, Vec2::ZERO);
+        let mut survey = self.enlist_particles(tick, nodes);
+        if survey.marks & RESTED != 0 {
+            self.stir(tick);
+        }
+        for &index in guests {
+            let (member, spot, velocity) =
+                tick.directory.visitors[index as usize].enlist(index, tick.dt);
+            survey.least_radius = survey.least_radius.at_most(spot.radius());
+            survey.marks |= member.marks;
+            append(&mut self.all, member);
+            append(&mut self.spots, spot);
+            nodes.add(velocity);
+        }
+        for at in 0..self.specials.len() {
+            self.anchor(tick, &tick.store.links.all()[self.specials[at] as usize], nodes);
+        }
+        let any = |asleep| self.all[1..].iter().any(|member| member.is(ASLEEP) == asleep);
+        Survey {
+            any_awake: any(false),
+            any_asleep: survey.marks & ASLEEP != 0 && any(true),
+            ..survey
         }
     }
 
-    /// Says whether anything is awake that could need the solver.
-    pub fn enlist(&mut self, tick: Tick, visitors: impl Iterator<Item = Visitor>) -> bool {
-        self.all.clear();
-        self.woken.clear();
-        self.enlist_particles(tick);
-        self.particles = self.all.len();
-        self.visitors.clear();
-        self.visitors.extend(visitors);
-        for (index, visitor) in self.visitors.iter().enumerate() {
-            note(&mut self.visitor_numbers, visitor.id.slot(), self.all.len());
-            self.all.push(visitor.member(index, tick.dt));
+    fn enlist_particles(&mut self, tick: &Tick, nodes: &mut Nodes) -> Survey {
+        let (store, count) = (tick.store, self.particles);
+        let (traces, blocks) = (&store.memory.traces[..], &store.blocks[..]);
+        let (members, spots) = (&mut self.all[..count], &mut self.spots[..count]);
+        let (motions, pushes) = (&mut nodes.motions[..count], &mut nodes.pushes[..count]);
+        let (mut least_radius, mut all_marks, materials) = (f32::MAX, 0, store.materials.view());
+        for number in 1..count {
+            let member = &mut members[number];
+            let index = member.index as usize;
+            let (block, lane, material) = (&blocks[index / LANES], index % LANES, materials(index));
+            let (origin, mut velocity) = (block.position(lane), block.velocity(lane));
+            let rests = block.pull[lane].to_bits() == RESTING.to_bits();
+            let (sleep, link) =
+                ((RESTED | ASLEEP) * u16::from(rests), ENGAGED * u16::from(member.degree > 0));
+            let mut marks = member.marks & LASTING | sleep | link;
+            let mut give = 1.0 / material.mass;
+            let end = (origin + velocity * tick.dt).abs();
+            if !(end.x <= MAX_MAGNITUDE && end.y <= MAX_MAGNITUDE) {
+                (give, velocity, marks) = (0.0, Vec2::ZERO, marks & !ASLEEP | STRAY | ENGAGED);
+            }
+            spots[number] = Spot::new(origin, block.radius[lane], give);
+            motions[number] = Motion::new(traces[index].residue, velocity);
+            pushes[number] = tick.gravity * material.gravity_scale;
+            (member.marks, member.room) = (marks, block.room[lane]);
+            (least_radius, all_marks) =
+                (least_radius.at_most(block.radius[lane]), all_marks | marks);
         }
-        for (_, link) in tick.store.links.specials() {
-            self.anchor(tick, link);
-        }
-        self.any_asleep = self.all.iter().any(|member| member.asleep);
-        self.all.iter().any(|member| !member.asleep)
+        Survey { least_radius, marks: all_marks, ..Survey::default() }
     }
 
-    fn enlist_particles(&mut self, tick: Tick) {
+    /// Wakes those by which terrain has changed or moved.
+    fn stir(&mut self, tick: &Tick) {
         let (store, terrain) = (tick.store, tick.stage.terrain);
         let edited = terrain.changed.union(&store.memory.disturbed);
-        let calm = edited == Bounds::EMPTY && !terrain.solids.has_movers();
-        let stirred = |at: Vec2, reach: f32| {
-            let near = Bounds::around(at.as_dvec2(), DVec2::splat(f64::from(reach)));
-            edited.meets(&near) || terrain.solids.any_moved_near(&near)
-        };
-        for (index, (material, id)) in store.materials.iter().zip(store.ids()).enumerate() {
-            let (slot, tie) = (id.slot(), store.links.graph.tie(id.slot()));
-            if !material.solid && tie.degree == 0 {
-                continue;
-            }
-            let particle = store.at(index);
-            let (origin, radius) = (particle.position(), particle.radius());
-            let mut asleep = particle.is_resting();
-            if asleep && !calm {
-                // What holds a body up may touch an edge, and no particle.
-                let edges = store.links.around(slot).map(|link| &store.links.all()[link]);
-                let edges = edges.filter(|link| link.style.def.solid).map(|link| link.length);
-                if stirred(origin, 1.5 * radius + edges.fold(0.0, f32::max)) {
-                    asleep = false;
-                    self.woken.push(index as u32);
-                }
-            }
-            let body = if tie.body == NONE {
-                NONE
-            } else {
-                store.softs.handles.index_of_slot(tie.body) as u32
-            };
-            let input = store.softs.all.get(body as usize).map(Soft::input).unwrap_or_default();
-            let friction = match material.friction {
-                friction if input.stick => friction + 2.0,
-                friction if input.limp => friction * 0.02,
-                friction => friction,
-            };
-            note(&mut self.numbers, slot, self.all.len());
-            self.all.push(Member {
-                half_kick: Vec2::ZERO,
-                origin,
-                velocity: particle.velocity(),
-                give: 1.0 / material.mass,
-                node: GROUND,
-                radius,
-                friction,
-                room: -1.0,
-                index: index as u32,
-                slot,
-                body,
-                degree: tie.degree.min(u16::MAX.into()) as u16,
-                solid: material.solid,
-                asleep,
-                engaged: tie.degree > 0,
-                supported: false,
-                strikes: material.bounce > 0.0 || material.report_impacts,
-            });
+        if edited == Bounds::EMPTY && !terrain.solids.has_movers() {
+            return;
+        }
+        for (member, spot) in self.all.iter_mut().zip(&self.spots).filter(|it| it.0.is(ASLEEP)) {
+            // What holds a body up may touch an edge, and no particle.
+            let edges = store.links.around(member.slot(tick)).map(|link| &store.links.all()[link]);
+            let edges = edges.filter(|link| link.style.def.solid).map(|link| link.length);
+            let reach = 1.5 * spot.radius() + edges.fold(0.0, f32::max);
+            let near = Bounds::around(spot.origin().as_dvec2(), DVec2::splat(f64::from(reach)));
+            member.set(ASLEEP, !(edited.meets(&near) || terrain.solids.any_moved_near(&near)));
         }
     }
 
-    fn anchor(&mut self, tick: Tick, link: &Entry) {
-        if let Some(far) = self.far_number(link) {
-            self.all[far as usize].engaged = true;
+    fn anchor(&mut self, tick: &Tick, link: &Entry, nodes: &mut Nodes) {
+        if let Some(far) = tick.directory.far(tick.store, link) {
+            self.all[far.number as usize].marks |= ENGAGED;
             return;
         }
         let (number, (end, shift)) =
-            (self.number(link.ends[0]), outside(tick.stage, link.style.anchor));
-        let member = &mut self.all[number as usize];
-        member.supported = true;
+            (tick.number(link.ends[0]) as usize, outside(tick.stage, link.style.anchor));
+        let (member, spot) = (&mut self.all[number], &mut self.spots[number]);
+        member.marks |= SUPPORTED;
         let mut moves = shift != Vec2::ZERO;
         if link.style.nails() {
-            (member.give, member.velocity) = (0.0, (end - member.origin) / tick.dt);
-            moves |= end != member.origin;
+            spot.fix();
+            nodes.motions[number] = Motion::new(Vec2::ZERO, (end - spot.origin()) / tick.dt);
+            moves |= end != spot.origin();
         } else if let Some(Anchor::Solid(..)) = link.style.anchor {
             // It may have been put elsewhere.
             moves |= tick.stage.terrain.changed != Bounds::EMPTY;
         }
-        if moves && std::mem::take(&mut member.asleep) {
-            self.woken.push(member.index);
-        }
+        member.marks &= if moves { !ASLEEP } else { !0 };
     }
 }
 

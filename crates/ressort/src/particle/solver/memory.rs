@@ -1,16 +1,16 @@
 //! What the solver carries from one tick to the next. Unlike its scratch, this is state.
 
-use super::members::Member;
+use super::wide::Lanes;
+use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::handle::CharacterId;
-use crate::particle::link::NONE;
+use crate::saving::ensure;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use std::hint::select_unpredictable;
 
 /// What a particle touches: a kind in the top bits, and a slot or a digest below.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Key(u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Key(pub(super) u32);
 
 impl Key {
     pub const PARTICLE: u32 = 0;
@@ -24,35 +24,110 @@ impl Key {
     pub fn new(kind: u32, which: u32) -> Self {
         Self(kind << 29 | which & (u32::MAX >> 3))
     }
+
+    #[inline]
+    pub fn kind(self) -> u32 {
+        self.0 >> 29
+    }
+
+    #[inline]
+    pub fn which(self) -> u32 {
+        self.0 & (u32::MAX >> 3)
+    }
 }
 
+/// A contact that pressed: the slot of its particle, what that touched, and the impulse on it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Force {
-    owner: u32,
-    key: Key,
-    force: Vec2,
-    /// The owner's entry before this one.
-    next: u32,
+pub struct Press(pub u32, pub Key, pub Vec2);
+
+/// Eight pairs of discs, of which no two share a member.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[repr(align(32))]
+pub struct Pairs {
+    pub nodes: [Lanes<u32>; 2],
+    /// On the first.
+    pub impulse: [Lanes; 2],
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "(Vec2, u16, u16)", into = "(Vec2, u16, u16)")]
 pub struct Trace {
     /// The part of its position that `f32` could not hold.
     pub residue: Vec2,
-    /// For how long it has been all but still.
-    pub calm: f32,
-    last_force: u32,
+    /// For how many ticks it has been all but still.
+    pub calm: u16,
+    /// Its patch; 0 if it has none yet.
+    pub home: u16,
 }
 
-impl Trace {
-    const NEW: Self = Self { residue: Vec2::ZERO, calm: 0.0, last_force: NONE };
+impl From<(Vec2, u16, u16)> for Trace {
+    fn from((residue, calm, home): (Vec2, u16, u16)) -> Self {
+        Self { residue, calm, home }
+    }
+}
+
+impl From<Trace> for (Vec2, u16, u16) {
+    fn from(Trace { residue, calm, home }: Trace) -> Self {
+        (residue, calm, home)
+    }
+}
+
+/// The state of one patch.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Kept {
+    /// Its middle, and the number of its particles, when the world was divided.
+    pub centre: Vec2,
+    pub weight: u32,
+    /// The slot of each member when the pairs were found.
+    pub slots: Vec<u32>,
+    /// Where each was then. It is emptied when the pairs must be found again.
+    pub searched: Vec<Vec2>,
+    pub pairs: Vec<Pairs>,
+    /// Its other contacts.
+    pub presses: Vec<Press>,
+    /// The length of the substep that its impulses are for.
+    pub substep: f32,
+}
+
+impl Kept {
+    pub fn each_press(&self, mut visit: impl FnMut(Press)) {
+        self.each_pair(&mut visit);
+        self.presses.iter().copied().for_each(visit);
+    }
+
+    /// Visits the pairs of discs that pressed. The owner of each is the lesser slot.
+    #[inline]
+    pub fn each_pair(&self, mut visit: impl FnMut(Press)) {
+        for Pairs { nodes: [first, second], impulse: [x, y] } in &self.pairs {
+            let pressed = (0..x.len()).fold(0, |bits, lane| {
+                bits | u64::from((x[lane] != 0.0) | (y[lane] != 0.0)) << lane
+            });
+            for lane in super::wide::lanes_of(pressed) {
+                let [a, b] = [first[lane], second[lane]].map(|it| self.slots[it as usize]);
+                let (owner, key, sign) = name_pair(a, b);
+                visit(Press(owner, key, Vec2::new(x[lane], y[lane]) * sign));
+            }
+        }
+    }
+}
+
+/// The owner and the key of a pair of slots, and the sign that an impulse on the first has there.
+#[inline]
+pub fn name_pair(a: u32, b: u32) -> (u32, Key, f32) {
+    (a.min(b), Key::new(Key::PARTICLE, a.max(b)), f32::from(i8::from(a < b) * 2 - 1))
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Memory {
-    /// By particle slot, as far as any has been in the solver.
-    traces: Vec<Trace>,
-    forces: Vec<Force>,
+    /// By particle index, as far as there were any when the solver last ran.
+    pub(in crate::particle) traces: Vec<Trace>,
+    /// The seam, then the patches.
+    pub(super) patches: Vec<Kept>,
+    /// The fewest members that the seam has had since the world was divided.
+    pub(super) least_seam: u32,
+    /// Those that it has had beyond that, summed over the ticks.
+    pub(super) waste: u32,
     /// Holds what has been taken away since the last tick: anything asleep there must wake.
     pub disturbed: Bounds,
     /// The substeps that are taken beyond the usual, as a multiple of those.
@@ -66,79 +141,74 @@ pub struct Memory {
 
 impl Default for Memory {
     fn default() -> Self {
-        let (traces, forces, refinement, sleepless, since_lull, riders) = Default::default();
-        Self { traces, forces, disturbed: Bounds::EMPTY, refinement, sleepless, since_lull, riders }
+        let (traces, patches, least_seam, waste, refinement, sleepless, since_lull, riders) =
+            Default::default();
+        let disturbed = Bounds::EMPTY;
+        Self {
+            traces,
+            patches,
+            least_seam,
+            waste,
+            disturbed,
+            refinement,
+            sleepless,
+            since_lull,
+            riders,
+        }
     }
 }
 
 impl Memory {
     #[inline]
-    pub(super) fn trace(&self, slot: u32) -> &Trace {
-        self.traces.get(slot as usize).unwrap_or(&Trace::NEW)
-    }
-
-    #[inline]
-    pub(super) fn trace_mut(&mut self, slot: u32) -> &mut Trace {
-        if self.traces.len() <= slot as usize {
-            self.traces.resize(slot as usize + 1, Trace::NEW);
-        }
-        &mut self.traces[slot as usize]
-    }
-
-    #[inline]
     pub fn forget_all(&mut self) {
         self.traces.clear();
-        self.forces.clear();
+        self.patches.clear();
         self.riders.clear();
     }
 
-    /// The particle in this slot is gone, or is somewhere else.
-    pub fn forget(&mut self, slot: u32) {
-        self.traces.get_mut(slot as usize).into_iter().for_each(|trace| *trace = Trace::NEW);
+    /// Visits every contact that pressed as the last tick ended.
+    pub fn each_press(&self, mut visit: impl FnMut(Press)) {
+        self.patches.iter().for_each(|kept| kept.each_press(&mut visit));
     }
 
-    #[inline]
-    pub(super) fn residue(&self, member: &Member) -> Vec2 {
-        self.trace(member.slot).residue
+    /// The particle at this index is about to change: what it is near must be found again.
+    pub fn unsettle(&mut self, index: usize) {
+        let home = self.traces.get(index).map_or(0, |trace| trace.home);
+        self.patches.get_mut(usize::from(home)).into_iter().for_each(|it| it.searched.clear());
     }
 
-    /// The force in a contact as the last tick ended.
-    #[inline]
-    pub(super) fn force(&self, owner: u32, key: Key) -> Vec2 {
-        const END: Force = Force { owner: NONE, key: Key(NONE), force: Vec2::ZERO, next: NONE };
-        let (mut at, mut found) = (self.trace(owner).last_force, &END);
-        // Most lists are this short, and going to the end costs less than guessing where it is.
-        for _ in 0..3 {
-            let entry = self.forces.get(at as usize).unwrap_or(&END);
-            (found, at) = (select_unpredictable(entry.key == key, entry, found), entry.next);
-        }
-        while let Some(entry) = self.forces.get(at as usize) {
-            if entry.key == key {
-                return entry.force;
-            }
-            at = entry.next;
-        }
-        found.force
-    }
-
-    /// Drops the forces of all owners but these.
-    pub(super) fn keep_forces(&mut self, keeps: impl Fn(u32) -> bool) {
-        let Self { traces, forces, .. } = self;
-        forces
-            .retain(|entry| traces[entry.owner as usize].last_force != NONE && keeps(entry.owner));
-        traces.iter_mut().for_each(|trace| trace.last_force = NONE);
-        for (at, entry) in (0..).zip(forces) {
-            entry.next = std::mem::replace(&mut traces[entry.owner as usize].last_force, at);
+    /// The particle at this index is about to be somewhere else.
+    pub fn forget(&mut self, index: usize) {
+        self.unsettle(index);
+        if let Some(trace) = self.traces.get_mut(index) {
+            *trace = Trace { home: trace.home, ..Trace::default() };
         }
     }
 
-    #[inline]
-    pub(super) fn add_force(&mut self, owner: u32, key: Key, force: Vec2) {
-        let at = self.forces.len() as u32;
-        let (last, presses) =
-            (&mut self.trace_mut(owner).last_force, (force.x != 0.0) | (force.y != 0.0));
-        let next = std::mem::replace(last, select_unpredictable(presses, at, *last));
-        self.forces.push(Force { owner, key, force, next });
-        self.forces.truncate(at as usize + usize::from(presses));
+    /// The particle at `index` is gone, and the one at `last` takes its place.
+    pub fn swap_remove(&mut self, index: usize, last: usize) {
+        if index < self.traces.len() {
+            self.traces[index] = self.traces.get(last).copied().unwrap_or_default();
+        }
+        self.traces.truncate(last);
+    }
+
+    /// Checks one that has been loaded, for a store with this many particles.
+    pub fn check(&self, particles: usize) -> Result<()> {
+        let sound = |kept: &Kept| {
+            let mut nodes = kept.pairs.iter().flat_map(|pairs| pairs.nodes.as_flattened());
+            nodes.all(|&node| (node as usize) < kept.slots.len())
+                && (kept.searched.is_empty() || kept.searched.len() == kept.slots.len())
+        };
+        let housed = |trace: &Trace| usize::from(trace.home) < self.patches.len();
+        ensure(
+            "contacts",
+            self.traces.len() <= particles
+                && self.traces.iter().all(housed)
+                && self.patches.len() != 1
+                && self.patches.len() <= usize::from(u16::MAX)
+                && self.patches.iter().all(sound)
+                && (0.0..super::MOST_REFINEMENT).contains(&self.refinement),
+        )
     }
 }

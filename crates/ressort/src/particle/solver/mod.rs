@@ -4,26 +4,39 @@
 //! free fall is exact and a spring keeps its swing. Positions are displacements from the start of
 //! the tick, and lose nothing far from the origin. In the kick, in this order:
 //!
-//! - pins are solved one by one (`pins`), and other links exactly along each strand (`strands`);
+//! - pins and bend limits are solved one by one (`pins`, `bends`), and other links exactly along each strand (`strands`);
 //! - bodies with an outline are drawn to their shape and area (`bodies`);
 //! - contacts are solved, between discs (`discs`) and then of all other kinds (`touching`).
 //!
 //! Contacts start from the impulses of the last substep, so a deep pile needs one pass to stand
 //! still. Overlap is taken out of positions and never becomes speed. The tick ends with the swept
 //! test of free flight, so whatever the solver did, nothing has passed through terrain.
+//!
+//! A large world is divided into patches (`division`), which threads take side by side (`patch`).
+//! Contacts between two patches are solved after those, in each substep (`seam`).
 
+mod bends;
 mod bodies;
 mod colours;
 mod discs;
+mod division;
 mod finish;
 mod governor;
 mod ground;
 mod islands;
+mod landing;
 mod members;
 mod memory;
 mod near;
 mod nodes;
+mod patch;
 mod pins;
+mod recall;
+mod response;
+mod roll;
+mod rows;
+mod seam;
+mod sift;
 mod strands;
 mod strikes;
 mod touches;
@@ -31,17 +44,21 @@ mod touching;
 mod visitors;
 mod wide;
 
-pub(super) use memory::Memory;
+pub(super) use memory::{Key, Memory, Press};
+pub(super) use near::nearest;
 pub(crate) use visitors::{Shove, Visitor};
 
 use super::Particles;
 use super::link::Anchor;
-use crate::handle::Collider;
 use crate::parallel::Workers;
 use crate::report::Report;
+use crate::scalar::Bounded;
 use crate::terrain::Stage;
-use fearless_simd::dispatch;
+use division::{Address, Directory, SEAM};
 use glam::Vec2;
+use members::{Member, VISITOR};
+use patch::{Desk, Patch};
+use std::sync::Mutex;
 
 const SUBSTEPS_A_SECOND: f64 = 480.0;
 /// With no links, and gravity under this many radii a second squared, half as many will do.
@@ -49,36 +66,41 @@ const LIGHT: f32 = 150.0;
 /// A heavy load on light links takes up to this many times the usual substeps.
 const MOST_REFINEMENT: f32 = 12.0;
 
-/// Scratch: nothing in it outlives a tick, so a copy is empty.
+/// No result depends on what it holds from one tick to the next, so a copy is empty.
 #[derive(Default)]
 pub(super) struct Solver {
-    members: members::Members,
-    near: near::Near,
+    /// The seam, then the patches.
+    patches: Vec<Patch>,
+    desks: Vec<Desk>,
+    directory: Directory,
+    weights: Vec<u32>,
+    bounds: Vec<near::Extent>,
+    /// The nodes that the seam moves, each with its original.
+    shared: Vec<(u32, Address)>,
     islands: islands::Islands,
     ledgers: Vec<governor::Ledger>,
-    nodes: nodes::Nodes,
-    strands: strands::Strands,
-    pins: pins::Pins,
-    bodies: bodies::Bodies,
-    discs: discs::Discs,
-    touches: Vec<touches::Touch>,
-    touching: touching::Touching,
-    strikes: Vec<strikes::Strike>,
-    /// The touches of visitors, by index, and what they touch.
-    visits: Vec<(usize, Collider)>,
-    /// The length of a substep.
-    h: f32,
-    /// For each block, the lanes that free flight must leave alone.
-    pub held: Vec<u16>,
+    broken: Vec<finish::Break>,
     pub shoves: Vec<Shove>,
 }
 
 #[derive(Default)]
-pub(super) struct Scratch(pub Option<Box<Solver>>);
+pub(super) struct Scratch {
+    pub solver: Option<Box<Solver>>,
+    /// The solver's lists are those of the store as it is.
+    current: bool,
+}
+
+impl Scratch {
+    /// To be called at any edit of particles, links or bodies, other than of how they move.
+    #[inline]
+    pub fn outdate(&mut self) {
+        self.current = false;
+    }
+}
 
 impl Clone for Scratch {
     fn clone(&self) -> Self {
-        Self(None)
+        Self::default()
     }
 }
 
@@ -88,15 +110,17 @@ impl std::fmt::Debug for Scratch {
     }
 }
 
-/// By a particle's index. The solver spreads both halves over its substeps, as it does gravity, so
-/// that links and contacts hold against a field exactly.
-pub(super) type HalfKick<'a> = &'a (dyn Fn(usize) -> Vec2 + Sync);
+/// By a particle's index, if any field acts. The solver spreads both halves over its substeps, as
+/// it does gravity, so that links and contacts hold against a field exactly.
+pub(crate) type HalfKick<'a> = Option<&'a (dyn Fn(usize) -> Vec2 + Sync)>;
 
 /// What every part of the solver reads.
 #[derive(Clone, Copy)]
 struct Tick<'a> {
     store: &'a Particles,
     stage: Stage<'a>,
+    directory: &'a Directory,
+    workers: &'a Workers,
     gravity: Vec2,
     half_kick: HalfKick<'a>,
     dt: f32,
@@ -105,92 +129,195 @@ struct Tick<'a> {
     h: f32,
 }
 
+impl<'a> Tick<'a> {
+    fn new(
+        (store, directory): (&'a Particles, &'a Directory),
+        (stage, half_kick, workers): (Stage<'a>, HalfKick<'a>, &'a Workers),
+        substeps: u32,
+    ) -> Self {
+        let (gravity, dt) = (stage.setting.gravity.as_vec2(), stage.setting.dt as f32);
+        let h = dt / substeps as f32;
+        Self { store, stage, directory, workers, gravity, half_kick, dt, substeps, h }
+    }
+
+    /// The number in its patch of the particle in this slot.
+    #[inline]
+    fn number(&self, slot: u32) -> u32 {
+        self.directory.numbers[self.store.handles.index_of_slot(slot)]
+    }
+
+    #[inline]
+    fn visitor(&self, member: &Member) -> Option<&'a Visitor> {
+        member.is(VISITOR).then(|| &self.directory.visitors[member.index as usize])
+    }
+
+    fn substeps_for(&self, least_radius: f32) -> u32 {
+        let easy =
+            self.store.links.all().is_empty() && self.gravity.length() < LIGHT * least_radius;
+        let rate = SUBSTEPS_A_SECOND * if easy { 0.5 } else { 1.0 };
+        let usual = (self.stage.setting.dt * rate - 1e-6).ceil().clamp(1.0, 512.0) as f32;
+        (usual * (1.0 + self.store.memory.refinement)).round() as u32
+    }
+
+    /// Works on each patch, with a thread for each desk.
+    fn share(
+        &self,
+        (patches, desks): (&mut [Patch], &mut [Desk]),
+        grain: Grain,
+        work: &(dyn Fn(&mut Patch, &mut Desk) + Sync),
+    ) {
+        let threads = desks.len().min(patches.len());
+        if threads <= 1 {
+            return patches.iter_mut().for_each(|patch| work(patch, &mut desks[0]));
+        }
+        let run = if grain == Grain::Even { patches.len().div_ceil(threads) } else { 1 };
+        let runs = Mutex::new(patches.chunks_mut(run));
+        self.workers.run(desks[..threads].iter_mut(), |desk| {
+            while let Some(run) = runs.lock().ok().and_then(|mut runs| runs.next()) {
+                run.iter_mut().for_each(|patch| work(patch, desk));
+            }
+        });
+    }
+}
+
+/// How patches are shared out among threads.
+#[derive(Clone, Copy, PartialEq)]
+enum Grain {
+    /// One run for each, so that a patch stays in one processor's cache.
+    Even,
+    /// One at a time, for work that differs much from patch to patch.
+    Fine,
+}
+
 impl Solver {
-    /// Works out the tick, but changes no position. Says whether there is anything to `finish`.
+    /// Works out the tick, but changes no position. Says whether there is anything to land, and
+    /// then to `finish`.
     pub fn solve(
         &mut self,
         store: &mut Particles,
-        stage: Stage,
         visitors: impl Iterator<Item = Visitor>,
-        half_kick: HalfKick,
-        workers: &Workers,
+        around @ (stage, _, workers): (Stage, HalfKick, &Workers),
         report: &mut Report,
     ) -> bool {
-        self.held.clear();
         self.shoves.clear();
         let solids = &stage.terrain.solids;
-        store.drop_anchors(|it| matches!(it, Anchor::Solid(id, _) if solids.get(id).is_err()));
+        self.directory.visitors.clear();
+        self.directory.visitors.extend(visitors);
+        let (visitors, edited) = (&self.directory.visitors, !store.scratch.current);
+        store.drop_anchors(|anchor| match anchor {
+            Anchor::Solid(id, _) => solids.get(id).is_err(),
+            Anchor::Character(id, _) => edited && visitors.iter().all(|visitor| visitor.id != id),
+            _ => false,
+        });
         store.update_plan();
-
-        let (gravity, dt) = (stage.setting.gravity.as_vec2(), stage.setting.dt as f32);
-        let mut tick = Tick { store, stage, gravity, half_kick, dt, substeps: 1, h: dt };
-        if !self.members.enlist(tick, visitors) {
-            return false;
+        if !store.scratch.current || store.memory.patches.is_empty() || store.memory.has_mingled() {
+            self.call_roll(store);
+            store.scratch.current = true;
         }
-        let light = |it: &members::Member| {
-            gravity.length_squared() < (LIGHT * it.radius) * (LIGHT * it.radius)
+        self.receive(store);
+        self.desks.resize_with(workers.threads_for(self.patches.len() - 1), Desk::default);
+        self.trade_state(store);
+        let Some(substeps) = self.find_contacts(store, around) else {
+            self.trade_state(store);
+            return false;
         };
-        let easy = store.links.all().is_empty() && self.members.all.iter().all(light);
-        let rate = SUBSTEPS_A_SECOND * if easy { 0.5 } else { 1.0 };
-        let usual = (stage.setting.dt * rate - 1e-6).ceil().clamp(1.0, 512.0) as f32;
-        tick.substeps = (usual * (1.0 + store.memory.refinement)).round() as u32;
-        tick.h = dt / tick.substeps as f32;
-        self.near.search(tick, &mut self.members, workers);
-        self.islands.wake(tick, &mut self.members, &self.near);
-        self.prepare(tick);
-        if !self.nodes.is_empty() {
-            self.run(tick, workers, report);
+        store.memory.count_seam(self.patches[SEAM].members.all.len() as u32);
+        for &index in self.patches.iter().flat_map(|patch| &patch.woken) {
+            store.wake(index as usize);
+        }
+        self.run(store, around, substeps);
+        self.patches.iter_mut().for_each(|patch| report.events.append(&mut patch.events));
+
+        let dt = stage.setting.dt as f32;
+        self.find_footings(store, dt);
+        self.shove_visitors(store, stage.setting.up.as_vec2(), dt);
+        self.strain(store, stage, dt / substeps as f32);
+        if store.memory.refinement > 0.0 {
+            let tick = Tick::new((store, &self.directory), around, substeps);
+            governor::govern(&mut self.patches, &mut self.islands, &mut self.ledgers, &tick);
         }
         true
     }
 
-    /// The indices of the particles that this tick wakes.
-    pub fn woken(&self) -> impl Iterator<Item = usize> {
-        self.members.woken.iter().map(|&index| index as usize)
-    }
-
-    fn prepare(&mut self, tick: Tick) {
-        let Self { members, near, nodes, touches, strikes, visits, .. } = self;
-        self.h = tick.h;
-        visits.clear();
-        nodes.seat(tick, members, &mut self.held);
-        self.strands.fill(tick, members, nodes);
-        self.pins.fill(tick, members, nodes);
-
-        touches.clear();
-        strikes.clear();
-        self.discs.fill(tick, members, &near.discs, nodes, strikes);
-        let mut contacts = touches::Contacts { tick, nodes, touches, strikes, visits };
-        contacts.add_edges(members, near);
-        contacts.add_visitors(members, near);
-        contacts.add_terrain(members, near);
-        self.bodies.fill(tick, members, nodes, touches);
-    }
-
-    fn run(&mut self, tick: Tick, workers: &Workers, report: &mut Report) {
-        let Self {
-            members, nodes, strands, pins, bodies, discs, touches, touching, strikes, ..
-        } = self;
-        let (h, simd) = (tick.h, workers.simd);
-        let any_contact = !(discs.is_empty() && touches.is_empty());
-        dispatch!(simd, simd => discs.warm(simd, nodes));
-        touching.fill(touches, nodes);
-        for substep in 0..tick.substeps {
-            let drift = if substep == 0 { 0.5 * h } else { h };
-            dispatch!(simd, simd => nodes.advance(simd, drift));
-            // Pins first, so that a hand that pulls on a rope cannot stretch it.
-            pins.solve(&mut nodes.motions);
-            dispatch!(simd, simd => strands.solve(simd, &mut nodes.motions, h));
-            bodies.solve(&mut nodes.motions, h);
-            if any_contact {
-                nodes.before.clone_from(&nodes.motions);
-                dispatch!(simd, simd => discs.solve(simd, &mut nodes.motions, h));
-                dispatch!(simd, simd => touching.solve(simd, nodes, h));
-                dispatch!(simd, simd => nodes.learn(simd));
-                strikes::rebound(strikes, tick, members, (discs, touching, touches), nodes, report);
-            }
+    /// Takes the patches' state from the store, or gives it back.
+    fn trade_state(&mut self, store: &mut Particles) {
+        for (home, (patch, kept)) in
+            self.patches.iter_mut().zip(&mut store.memory.patches).enumerate()
+        {
+            patch.home = home;
+            std::mem::swap(&mut patch.kept, kept);
         }
-        touches.iter_mut().enumerate().for_each(|(index, touch)| touching.update(index, touch));
-        nodes.motions.iter_mut().for_each(|motion| motion.shift(motion.velocity() * (0.5 * h)));
+    }
+
+    /// Gives the number of substeps, unless everything sleeps.
+    fn find_contacts(
+        &mut self,
+        store: &Particles,
+        around: (Stage, HalfKick, &Workers),
+    ) -> Option<u32> {
+        let Self { patches, desks, directory, bounds, shared, islands, .. } = self;
+        let (tick, divided) = (&Tick::new((store, directory), around, 1), patches.len() > 2);
+        tick.share((&mut patches[1..], desks), Grain::Even, &|patch, desk| {
+            patch.survey = patch.members.enlist(tick, &mut patch.nodes, &patch.guests);
+            patch.bounds =
+                if divided { patch.measure(tick, &mut desk.marking) } else { near::NOWHERE };
+        });
+        let surveys = patches[1..].iter().map(|patch| patch.survey);
+        surveys.clone().any(|survey| survey.any_awake).then_some(())?;
+        let least_radius = surveys.map(|it| it.least_radius).fold(f32::MAX, Bounded::at_most);
+        let tick = &Tick::new((store, directory), around, tick.substeps_for(least_radius));
+
+        if divided {
+            bounds.clear();
+            bounds.push(near::NOWHERE);
+            bounds.extend(patches[1..].iter().map(|patch| patch.bounds));
+            tick.share((&mut patches[1..], desks), Grain::Even, &|patch, desk| {
+                patch.find_border(tick, bounds, &mut desk.marking);
+            });
+            let (seam, patches) = patches.split_first_mut()?;
+            seam.stitch(patches);
+        }
+        let used = usize::from(!divided)..;
+        tick.share((&mut patches[used.clone()], desks), Grain::Fine, &|it, desk| {
+            it.search(tick, desk)
+        });
+        let (seam, others) = patches.split_first_mut()?;
+        seam.engage_originals(others);
+        if patches.iter().any(|patch| patch.stirred) {
+            islands.wake(tick, patches);
+            let (seam, others) = patches.split_first_mut()?;
+            seam.wake_copies(others);
+        }
+        tick.share((&mut patches[used], desks), Grain::Fine, &|it, desk| it.prepare(tick, desk));
+        let (seam, others) = patches.split_first_mut()?;
+        seam.join_in(others, shared);
+        Some(tick.substeps)
+    }
+
+    fn run(&mut self, store: &Particles, around: (Stage, HalfKick, &Workers), substeps: u32) {
+        let Self { patches, desks, directory, shared, .. } = self;
+        let tick = &Tick::new((store, directory), around, substeps);
+        let Some((seam, patches)) = patches.split_first_mut() else { return };
+        // With no contact between them, patches need not wait for each other.
+        let (apart, together) = if shared.is_empty() { (substeps, 0) } else { (0, substeps) };
+        for number in 0..together {
+            tick.share((patches, desks), Grain::Even, &|patch, desk| {
+                patch.busy.then(|| patch.substep(tick, desk, number));
+            });
+            seam.borrow_motions(patches, shared);
+            seam.solve_contacts(tick, &mut desks[0]);
+            seam.return_motions(patches, shared);
+        }
+        seam.conclude(tick);
+        seam.kept.searched.clear();
+        tick.share(
+            (patches, desks),
+            if apart > 0 { Grain::Fine } else { Grain::Even },
+            &|patch, desk| {
+                (0..if patch.busy { apart } else { 0 })
+                    .for_each(|it| patch.substep(tick, desk, it));
+                patch.conclude(tick);
+            },
+        );
     }
 }

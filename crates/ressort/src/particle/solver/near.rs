@@ -1,73 +1,38 @@
 //! Finds what may touch in this tick.
 //!
 //! One box stands for a solid link and the particle at its first end, one for any other solid
-//! particle or character, and one for the whole of each body with an inside.
+//! particle or character, and one for the whole of each body with an inside. Boxes that overlap
+//! give candidates, which are then tested eight at a time.
 
 use super::Tick;
-use super::members::{Member, Members};
+use super::members::{ENGAGED, Edge, MARGIN, Member, Members, SOLID, VISITOR};
+use super::nodes::{GROUND, Nodes};
+use super::sift;
+use super::wide::widely;
 use crate::geometry::Rect;
-use crate::handle::Id;
-use crate::parallel::Workers;
-
+use crate::lists::{append, refill, replace, resize};
 use crate::particle::link::NONE;
 use crate::particle::soft::surrounds;
 use crate::scalar::Bounded;
 use crate::spatial::PairFinder;
 use glam::Vec2;
 
-/// Things count as near when they are this share of their radii apart.
-pub const MARGIN: f32 = 0.1;
+/// Candidates are sifted before they can take up much memory.
+const PAIRS_AT_A_TIME: usize = 1024;
 
-/// A solid link.
-#[derive(Clone, Copy)]
-pub struct Edge {
-    /// Members.
-    pub ends: [u32; 2],
-    pub link: u32,
-    pub radius: f32,
-    /// The body that it goes round, whose inside is toward its `perp`.
-    pub encloses: u32,
-}
+/// The least and the greatest corner.
+pub type Extent = (Vec2, Vec2);
+pub const NOWHERE: Extent = (Vec2::MAX, Vec2::MIN);
 
-/// A member, an edge, both; or with neither, a whole body.
-#[derive(Clone, Copy)]
-struct Item {
-    point: u32,
-    edge: u32,
-    body: u32,
-}
-
-#[derive(Default)]
-pub struct Near {
-    finder: PairFinder,
-    boxes: Vec<Rect>,
-    items: Vec<Item>,
-    /// For each member, whether an edge's box holds it.
-    carried: Vec<bool>,
-    /// For each body, its bounds.
-    extents: Vec<(Vec2, Vec2)>,
-    /// The edge that each link is, if any.
-    edge_of_link: Vec<u32>,
-    pub edges: Vec<Edge>,
-    /// Two particles.
-    pub discs: Vec<[u32; 2]>,
-    /// A particle and an edge.
-    pub on_edges: Vec<[u32; 2]>,
-    /// A particle that is inside a body, and the edge by which it is to leave.
-    pub trapped: Vec<[u32; 2]>,
-    /// For each member, the body that it is trapped in.
-    pub captors: Vec<u32>,
-    /// For each body, whether its outline crosses itself. Its own contacts would keep it so.
-    pub tangled: Vec<bool>,
-    /// A visitor and a particle, and a visitor and an edge.
-    pub visits: Vec<[u32; 2]>,
-    pub edge_visits: Vec<[u32; 2]>,
+#[inline]
+pub fn union(a: Extent, b: Extent) -> Extent {
+    let min = Vec2::new(a.0.x.at_most(b.0.x), a.0.y.at_most(b.0.y));
+    (min, Vec2::new(a.1.x.at_least(b.1.x), a.1.y.at_least(b.1.y)))
 }
 
 #[inline]
-fn extent(tick: &Tick, member: &Member, half: Vec2) -> (Vec2, Vec2) {
-    let (end, half) = (member.origin + member.travel(tick), half * (1.0 + MARGIN));
-    (member.origin.min(end) - half, member.origin.max(end) + half)
+pub fn meet(a: Extent, b: Extent) -> bool {
+    (a.0.x <= b.1.x) & (b.0.x <= a.1.x) & (a.0.y <= b.1.y) & (b.0.y <= a.1.y)
 }
 
 /// Where along an edge a point is nearest, and the way from there to the point.
@@ -78,207 +43,270 @@ pub fn nearest(offset: Vec2, edge: Vec2) -> (f32, Vec2) {
     (along, offset - edge * along)
 }
 
+/// All that is near, but for pairs of discs.
+#[derive(Default)]
+pub struct Near {
+    /// A particle and an edge.
+    pub on_edges: Vec<[u32; 2]>,
+    /// A particle that is inside a body, and the edge by which it is to leave.
+    pub trapped: Vec<[u32; 2]>,
+    /// A visitor and a particle, and a visitor and an edge.
+    pub visits: Vec<[u32; 2]>,
+    pub edge_visits: Vec<[u32; 2]>,
+}
+
 impl Near {
+    pub fn clear(&mut self) {
+        let Self { on_edges, trapped, visits, edge_visits } = self;
+        [on_edges, trapped, visits, edge_visits].into_iter().for_each(Vec::clear);
+    }
+
     /// Every two members that are near each other.
-    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
+    pub fn pairs<'a>(&'a self, edges: &'a [Edge]) -> impl Iterator<Item = [u32; 2]> {
         let on_edges = self.on_edges.iter().chain(&self.trapped).chain(&self.edge_visits);
-        let on_edges = on_edges.map(|&[point, edge]| [point, self.edges[edge as usize].ends[0]]);
-        self.discs.iter().chain(&self.visits).copied().chain(on_edges)
-    }
-
-    pub fn search(&mut self, tick: Tick, members: &mut Members, workers: &Workers) {
-        self.list(tick, members);
-        let Self { discs, on_edges, trapped, visits, edge_visits, .. } = self;
-        [discs, on_edges, trapped, visits, edge_visits].into_iter().for_each(Vec::clear);
-        let mut finder = std::mem::take(&mut self.finder);
-        finder.set_workers(workers);
-        for &[a, b] in finder.find(&self.boxes).unwrap_or_default() {
-            self.sort(&tick, members, self.items[a as usize], self.items[b as usize]);
-        }
-        self.finder = finder;
-        self.pairs().for_each(|pair| {
-            pair.into_iter().for_each(|it| members.all[it as usize].engaged = true)
-        });
-    }
-
-    fn list(&mut self, tick: Tick, members: &Members) {
-        let (links, bodies) = (&tick.store.links, tick.store.softs.all.len());
-        let Self { boxes, items, edges, carried, extents, .. } = self;
-        boxes.clear();
-        items.clear();
-        edges.clear();
-        let mut add = |item, (min, max): (Vec2, Vec2)| {
-            items.push(item);
-            boxes.push(Rect { min, size: max - min });
-        };
-        refill(carried, members.all.len(), false);
-        refill(extents, bodies, (Vec2::MAX, Vec2::MIN));
-        refill(&mut self.tangled, bodies, false);
-        refill(&mut self.captors, if bodies > 0 { members.all.len() } else { 0 }, NONE);
-        let surfaces = if links.graph.surfaces > 0 { links.all() } else { &[] };
-        refill(&mut self.edge_of_link, surfaces.len(), NONE);
-        for (link, entry) in (0..).zip(surfaces).filter(|(_, entry)| entry.style.def.solid) {
-            let ends = entry.ends.map(|slot| members.number(slot));
-            let [a, b] = ends.map(|end| &members.all[end as usize]);
-            let (from, to) =
-                (extent(&tick, a, Vec2::splat(a.radius)), extent(&tick, b, Vec2::splat(b.radius)));
-            let bounds = (from.0.min(to.0), from.1.max(to.1));
-            let own = entry.style.body.is_some() && a.body == b.body;
-            let closed = own && a.soft(&tick).is_some_and(|soft| soft.is_closed());
-            if closed {
-                let all = &mut extents[a.body as usize];
-                *all = (all.0.min(bounds.0), all.1.max(bounds.1));
-            }
-            let (radius, encloses) =
-                (a.radius.at_most(b.radius), if closed { a.body } else { NONE });
-            let carries = a.solid && a.radius == radius && !carried[ends[0] as usize];
-            carried[ends[0] as usize] |= carries;
-            let (point, edge) = (if carries { ends[0] } else { NONE }, edges.len() as u32);
-            add(Item { point, edge, body: if own { a.body } else { NONE } }, bounds);
-            self.edge_of_link[link as usize] = edge;
-            edges.push(Edge { ends, link, radius, encloses });
-        }
-        for (point, member) in (0..).zip(&members.all) {
-            if member.solid && !carried[point as usize] {
-                let half =
-                    members.visitor(point).map_or(Vec2::splat(member.radius), |it| it.half());
-                add(Item { point, edge: NONE, body: member.body }, extent(&tick, member, half));
-            }
-        }
-        for (body, &bounds) in (0..).zip(&*extents).filter(|(_, (min, max))| min.x <= max.x) {
-            add(Item { point: NONE, edge: NONE, body }, bounds);
-        }
-    }
-
-    /// `b` was listed after `a`.
-    #[inline]
-    fn sort(&mut self, tick: &Tick, members: &Members, a: Item, b: Item) {
-        let kin = a.body == b.body && a.body != NONE;
-        if (b.point, b.edge) == (NONE, NONE) {
-            if !kin && (a.point as usize) < members.particles {
-                self.test_inside(tick, members, a.point, b.body);
-            }
-        } else if members.visitor(b.point).is_some() {
-            if (a.point as usize) < members.particles {
-                self.visits.push([b.point, a.point]);
-            }
-            if a.edge != NONE {
-                self.edge_visits.push([b.point, a.edge]);
-            }
-        } else if kin {
-            self.test_own(tick, members, a, b);
-        } else if a.edge == NONE {
-            self.test_discs(tick, members, a.point, b.point);
-        } else {
-            self.test_edge(tick, members, b.point, a.edge);
-            self.test_edge(tick, members, a.point, b.edge);
-        }
-    }
-
-    #[inline]
-    fn test_discs(&mut self, tick: &Tick, members: &Members, a: u32, b: u32) {
-        let (first, second) = (&members.all[a as usize], &members.all[b as usize]);
-        // Either may be stopped dead by a third.
-        let speed = (first.velocity - second.velocity)
-            .length_squared()
-            .at_least(first.velocity.length_squared())
-            .at_least(second.velocity.length_squared())
-            .sqrt();
-        let reach = (first.radius + second.radius) * (1.0 + MARGIN) + speed * tick.dt;
-        let linked = first.degree > 0
-            && second.degree > 0
-            && tick.store.links.joins(first.slot, second.slot);
-        // Half of all pairs are near, so a branch would be guessed wrong half of the time.
-        let near = (first.origin.distance_squared(second.origin) < reach * reach) & !linked;
-        self.discs.push([a, b]);
-        self.discs.truncate(self.discs.len() - usize::from(!near));
-    }
-
-    #[inline]
-    fn test_edge(&mut self, tick: &Tick, members: &Members, point: u32, edge: u32) {
-        let (Some(member), Some(&Edge { ends, radius, encloses, .. })) =
-            (members.all.get(point as usize), self.edges.get(edge as usize))
-        else {
-            return;
-        };
-        let [a, b] = ends.map(|end| &members.all[end as usize]);
-        let (along, away) = nearest(member.origin - a.origin, b.origin - a.origin);
-        let theirs = a.velocity + (b.velocity - a.velocity) * along;
-        let speeds =
-            (member.velocity - theirs).abs() + 0.5 * member.velocity.abs().max(theirs.abs());
-        let reach =
-            (member.radius + radius) * (1.0 + 2.0 * MARGIN) + speeds.element_sum() * tick.dt;
-        if away.length_squared() >= reach * reach || ends.contains(&point) {
-            return;
-        }
-        let outlines = encloses != NONE && member.soft(tick).is_some_and(|soft| soft.is_closed());
-        let joined = |end: &Member| tick.store.links.joins(member.slot, end.slot);
-        if outlines || member.degree == 0 || !(joined(a) || joined(b)) {
-            self.on_edges.push([point, edge]);
-        }
-    }
-
-    /// Two parts of one body.
-    fn test_own(&mut self, tick: &Tick, members: &Members, a: Item, b: Item) {
-        let Some(&Edge { ends, .. }) = self.edges.get(a.edge as usize) else { return };
-        let others = self.edges.get(b.edge as usize).map_or([b.point; 2], |edge| edge.ends);
-        let soft = &tick.store.softs.all[a.body as usize];
-        if ends.iter().any(|end| others.contains(end)) || soft.is_rigid() {
-            return;
-        }
-        let origin = |number: u32| members.all[number as usize].origin;
-        let straddles = |[p, q]: [Vec2; 2], [r, s]: [Vec2; 2]| {
-            (q - p).perp_dot(r - p) * (q - p).perp_dot(s - p) < 0.0
-        };
-        let (ours, theirs) = (ends.map(origin), others.map(origin));
-        self.tangled[a.body as usize] |=
-            soft.is_closed() && straddles(ours, theirs) && straddles(theirs, ours);
-        let place = |number: u32| {
-            soft.form.places
-                [tick.store.links.graph.tie(members.all[number as usize].slot).rank as usize]
-        };
-        for (point, edge, ends) in [(b.point, a.edge, ends), (a.point, b.edge, others)] {
-            if point != NONE && edge != NONE {
-                // Parts that were made touching are not in each other's way.
-                let [from, to] = ends.map(place);
-                let apart = nearest(place(point) - from, to - from).1.length();
-                if apart > 2.0 * (1.0 + MARGIN) * members.all[point as usize].radius {
-                    self.test_edge(tick, members, point, edge);
-                }
-            }
-        }
-    }
-
-    fn test_inside(&mut self, tick: &Tick, members: &Members, point: u32, body: u32) {
-        let (member, form) =
-            (&members.all[point as usize], &tick.store.softs.all[body as usize].form);
-        let (min, max) = self.extents[body as usize];
-        if !(member.origin.cmpgt(min) & member.origin.cmplt(max)).all() {
-            return;
-        }
-        let corner =
-            |rank: usize| members.of_slot(form.particles[rank].slot()).origin - member.origin;
-        if !surrounds(corner(form.outline - 1), (0..form.outline).map(corner)) {
-            return;
-        }
-        // A part of another body leaves on that body's side, so that the two come apart.
-        let theirs = self.extents.get(member.body as usize).filter(|(min, max)| min.x <= max.x);
-        let side = theirs.map_or(Vec2::ZERO, |theirs| theirs.0 + theirs.1 - min - max);
-        let cost = |rank: usize| {
-            let (from, to) = (corner(rank), corner((rank + 1) % form.outline));
-            let faces_away = (to - from).perp_dot(side) > 0.0;
-            nearest(-from, to - from).1.length_squared() * if faces_away { 16.0 } else { 1.0 }
-        };
-        let best = (0..form.outline).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
-        let link = best.and_then(|rank| tick.store.links.handles.index(form.links[rank]).ok());
-        if let Some(edge) = link.map(|link| self.edge_of_link[link]).filter(|&edge| edge != NONE) {
-            self.captors[point as usize] = body;
-            self.trapped.push([point, edge]);
-        }
+        let on_edges = on_edges.map(|&[point, edge]| [point, edges[edge as usize].ends[0]]);
+        self.visits.iter().copied().chain(on_edges)
     }
 }
 
-pub fn refill<T: Clone>(list: &mut Vec<T>, count: usize, value: T) {
-    list.clear();
-    list.resize(count, value);
+/// A search's buffers, and the pairs of discs that it has found.
+#[derive(Default)]
+pub struct Search {
+    finder: PairFinder,
+    /// Those of edges, of other particles, of visitors and of rings, in that order.
+    boxes: Vec<Rect>,
+    /// For each box, the member that it holds, or the ground; for a ring's, the ring.
+    points: Vec<u32>,
+    /// For each member, whether an edge's box holds it.
+    carried: Vec<bool>,
+    /// For each member and for each ring.
+    extents: Vec<Extent>,
+    ring_extents: Vec<Extent>,
+    /// Candidates: a particle and an edge, a particle and a ring, and two edges of one ring.
+    on_edges: Vec<[u32; 2]>,
+    in_rings: Vec<[u32; 2]>,
+    own_edges: Vec<[u32; 2]>,
+    /// For each member, the ring that it is trapped in.
+    captors: Vec<u32>,
+    /// For each ring, whether its outline crosses itself. Its own contacts would keep it so.
+    tangled: Vec<bool>,
+    pub discs: Vec<[u32; 2]>,
+}
+
+/// The numbers of the first box of a particle, of a visitor and of a ring.
+type Firsts = [u32; 3];
+
+impl Search {
+    pub fn run(&mut self, tick: &Tick, members: &mut Members, nodes: &Nodes, near: &mut Near) {
+        let firsts = self.list(tick, members, nodes);
+        let mut finder = std::mem::take(&mut self.finder);
+        finder.set_workers(tick.workers);
+        finder.thin_crowds();
+        let Self { discs, on_edges, in_rings, own_edges, .. } = self;
+        [discs, on_edges, in_rings, own_edges].into_iter().for_each(Vec::clear);
+        for pairs in finder.find(&self.boxes).unwrap_or_default().chunks(PAIRS_AT_A_TIME) {
+            let sifted = [self.discs.len(), self.on_edges.len()];
+            self.sort(members, pairs, firsts, near);
+            widely!(tick.workers, simd => {
+                sift::discs(simd, (&mut self.discs, sifted[0]), &members.spots, &nodes.motions, tick.dt);
+                sift::on_edges(simd, (&mut self.on_edges, sifted[1]), members, &nodes.motions, tick.dt);
+            });
+        }
+        self.finder = finder;
+        self.thin(tick, members);
+        if !members.edges.is_empty() {
+            self.find_trapped(members, near);
+            self.keep_on_edges(tick, members, near);
+        }
+        for [a, b] in near.pairs(&members.edges) {
+            members.all[a as usize].marks |= ENGAGED;
+            members.all[b as usize].marks |= ENGAGED;
+        }
+    }
+
+    #[inline(never)]
+    fn list(&mut self, tick: &Tick, members: &Members, nodes: &Nodes) -> Firsts {
+        let Self { boxes, points, carried, extents, ring_extents, .. } = self;
+        let (count, edged) = (members.all.len() as u32, !members.edges.is_empty());
+        let rect = |(min, max): Extent| Rect { min, size: max - min };
+        refill(carried, count as usize, false);
+        members.extents(tick, nodes, extents);
+        let ends = members.edges.iter().map(|edge| edge.ends.map(|end| extents[end as usize]));
+        replace(boxes, ends.map(|[a, b]| rect(union(a, b))));
+        let point = |edge: &Edge| {
+            let (first, carried) = (edge.ends[0], &mut carried[edge.ends[0] as usize]);
+            let fits = members.spot(first).radius() == members.thickness(edge);
+            let carries = members.get(first).is(SOLID) & fits & !*carried;
+            *carried |= carries;
+            if carries { first } else { GROUND }
+        };
+        replace(points, members.edges.iter().map(point));
+        let mut firsts = [boxes.len() as u32; 3];
+        for (kind, marks) in [SOLID, SOLID | VISITOR].into_iter().enumerate() {
+            let first = if kind == 1 && members.sources.is_empty() { members.particles } else { 0 };
+            for (number, member) in (0..).zip(&members.all).skip(first) {
+                if member.marks & (SOLID | VISITOR) == marks && !carried[number as usize] {
+                    append(points, number);
+                    append(boxes, rect(extents[number as usize]));
+                }
+            }
+            firsts[kind + 1] = boxes.len() as u32;
+        }
+        refill(ring_extents, members.rings.len(), NOWHERE);
+        for (number, ring) in members.rings.iter().enumerate().filter(|it| it.1.solid && edged) {
+            ring_extents[number] = extents[ring.corners()].iter().copied().fold(NOWHERE, union);
+            append(points, number as u32);
+            append(boxes, rect(ring_extents[number]));
+        }
+        firsts
+    }
+
+    /// Turns pairs of boxes into candidates. Each is written, and then kept or not: a branch could
+    /// not be predicted.
+    #[inline(never)]
+    fn sort(&mut self, members: &Members, pairs: &[[u32; 2]], firsts: Firsts, near: &mut Near) {
+        let Self { points, discs, on_edges, in_rings, own_edges, .. } = self;
+        let ([particles, visitors, rings], edges) = (firsts, &members.edges[..]);
+        let home = |at: u32| {
+            let member = match edges.get(at as usize) {
+                Some(edge) => edge.ends[0],
+                None if at >= rings => members.rings[points[at as usize] as usize].first,
+                None => points[at as usize],
+            };
+            members.sources[member as usize].home
+        };
+        let room = if edges.is_empty() { 0 } else { pairs.len() };
+        let mut counts = [in_rings.len(), discs.len(), on_edges.len(), own_edges.len()];
+        resize(in_rings, counts[0] + room, [0; 2]);
+        resize(discs, counts[1] + if particles < visitors { pairs.len() } else { 0 }, [0; 2]);
+        resize(on_edges, counts[2] + 2 * room, [0; 2]);
+        resize(own_edges, counts[3] + room, [0; 2]);
+        let mut offer = |list: &mut [[u32; 2]], which: usize, pair, keep: bool| {
+            list[counts[which]] = pair;
+            counts[which] += usize::from(keep);
+        };
+        let seam = !members.sources.is_empty();
+        for &[a, b] in pairs {
+            if seam && home(a) == home(b) {
+                continue;
+            }
+            let (p, q) = (points[a as usize], points[b as usize]);
+            if b >= rings {
+                let own = members.rings[q as usize].corners().contains(&(p as usize));
+                if a < visitors && room > 0 {
+                    offer(in_rings, 0, [p, q], (p != GROUND) & !own);
+                }
+            } else if b >= visitors {
+                near.visits.extend((a < visitors && p != GROUND).then_some([q, p]));
+                near.edge_visits.extend((a < particles).then_some([q, a]));
+            } else if a >= particles {
+                offer(discs, 1, [p, q], true);
+            } else if b >= particles {
+                offer(on_edges, 2, [q, a], !edges[a as usize].ends.contains(&q));
+            } else {
+                let (Edge { ends: [i, j], ring, .. }, Edge { ends: [k, l], ring: other, .. }) =
+                    (edges[a as usize], edges[b as usize]);
+                let apart = (i != k) & (i != l) & (j != k) & (j != l);
+                offer(on_edges, 2, [q, a], apart & (q != GROUND));
+                offer(on_edges, 2, [p, b], apart & (p != GROUND));
+                offer(own_edges, 3, [a, b], apart & (ring == other) & (ring != NONE));
+            }
+        }
+        for (list, count) in [in_rings, discs, on_edges, own_edges].into_iter().zip(counts) {
+            list.truncate(count);
+        }
+    }
+
+    /// Drops the candidates that are linked, or that are more than can be needed.
+    fn thin(&mut self, tick: &Tick, members: &Members) {
+        let Self { discs, on_edges, in_rings, captors, .. } = self;
+        let store = tick.store;
+        if !(store.links.all().is_empty() && store.softs.all.is_empty()) {
+            discs.retain(|pair| {
+                let [a, b] = pair.map(|number| members.get(number));
+                let linked = || store.links.joins(a.slot(tick), b.slot(tick));
+                (a.body == NONE || a.body != b.body) && !(a.degree > 0 && b.degree > 0 && linked())
+            });
+        }
+        sift::thin_discs(discs, members, captors);
+        sift::thin_on_edges(on_edges, members, captors);
+        sift::thin_in_rings(in_rings, members, captors);
+    }
+
+    #[inline(never)]
+    fn find_trapped(&mut self, members: &Members, near: &mut Near) {
+        refill(&mut self.captors, members.all.len(), NONE);
+        for &[point, number] in &self.in_rings {
+            let (ring, origin) = (&members.rings[number as usize], members.spot(point).origin());
+            let (min, max) = self.ring_extents[number as usize];
+            let (corners, skin) =
+                (&members.spots[ring.corners()], members.spot(ring.first).radius());
+            let corner = |rank: usize| corners[rank].origin() - origin;
+            let all = corners.iter().map(|spot| spot.origin() - origin);
+            if !((origin.cmpgt(min + skin) & origin.cmplt(max - skin)).all()
+                && surrounds(corner(corners.len() - 1), all)
+                && members.get(point).body != ring.soft)
+            {
+                continue;
+            }
+            // A part of another body leaves on that body's side, so that the two come apart.
+            let theirs = members.ring_of(point).map(|ring| self.ring_extents[ring]);
+            let theirs = theirs.filter(|(min, max)| min.x <= max.x);
+            let side = theirs.map_or(Vec2::ZERO, |theirs| theirs.0 + theirs.1 - min - max);
+            let cost = |edge: usize| {
+                let [from, to] =
+                    members.edges[edge].ends.map(|it| members.spot(it).origin() - origin);
+                let faces_away = (to - from).perp_dot(side) > 0.0;
+                nearest(-from, to - from).1.length_squared() * if faces_away { 16.0 } else { 1.0 }
+            };
+            let [first, last] = [ring.first, ring.first + ring.outline]
+                .map(|number| members.edges.partition_point(|edge| edge.ends[0] < number));
+            let edges = (first..last).filter(|&edge| members.edges[edge].ring == number);
+            if let Some((_, edge)) =
+                edges.map(|it| (cost(it), it)).min_by(|a, b| a.0.total_cmp(&b.0))
+            {
+                self.captors[point as usize] = number;
+                near.trapped.push([point, edge as u32]);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn keep_on_edges(&mut self, tick: &Tick, members: &Members, near: &mut Near) {
+        refill(&mut self.tangled, members.rings.len(), false);
+        let straddles = |[p, q]: [Vec2; 2], [r, s]: [Vec2; 2]| {
+            (q - p).perp_dot(r - p) * (q - p).perp_dot(s - p) < 0.0
+        };
+        for pair in &self.own_edges {
+            let (ours, theirs) =
+                (&members.edges[pair[0] as usize], &members.edges[pair[1] as usize]);
+            let ends = |[a, b]: [u32; 2]| [members.spot(a).origin(), members.spot(b).origin()];
+            let (a, b) = (ends(ours.ends), ends(theirs.ends));
+            self.tangled[ours.ring as usize] |= straddles(a, b) & straddles(b, a);
+        }
+        for &[point, number] in &self.on_edges {
+            let (edge, member) = (&members.edges[number as usize], members.get(point));
+            let [a, b] = edge.ends.map(|end| members.get(end));
+            let soft = member.soft(tick);
+            let outlines = edge.ring != NONE && soft.is_some_and(|soft| soft.is_closed());
+            let joined = |end| tick.store.links.joins(member.slot(tick), Member::slot(end, tick));
+            let caught = edge.ring != NONE && self.captors[point as usize] == edge.ring;
+            if let Some(soft) = soft.filter(|_| member.body == a.body && member.body == b.body) {
+                if soft.is_rigid() || self.tangled.get(edge.ring as usize) == Some(&true) {
+                    continue;
+                }
+                // Parts that were made touching are not in each other's way.
+                let rank = |it: &Member| tick.store.links.graph.tie(it.slot(tick)).rank;
+                let [place, from, to] =
+                    [member, a, b].map(|it| soft.form.places[rank(it) as usize]);
+                let apart = 2.0 * (1.0 + MARGIN) * members.spot(point).radius();
+                if nearest(place - from, to - from).1.length_squared() <= apart * apart {
+                    continue;
+                }
+            }
+            if !caught && (outlines || member.degree == 0 || !(joined(a) || joined(b))) {
+                append(&mut near.on_edges, [point, number]);
+            }
+        }
+    }
 }

@@ -1,11 +1,11 @@
-//! The moving points of one tick: members that are at work, and what they are tied to or touch.
+//! The moving points of a patch: its members, and after them what they are tied to or touch.
 
 use super::Tick;
-use super::members::Members;
-use crate::particle::flight::LANES;
+use super::members::{ASLEEP, FIXED, Members, RESTED, VISITOR};
+use super::wide::Quad;
+use crate::lists::make_room;
 use crate::scalar::Bounded;
-use fearless_simd::{f32x4, prelude::*};
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 /// The node that stands for all that is still. It also fills the lanes that are empty.
 pub const GROUND: u32 = 0;
@@ -42,100 +42,120 @@ impl Motion {
     }
 }
 
+impl Quad for Motion {
+    #[inline(always)]
+    fn floats(&self) -> &[f32; 4] {
+        &self.0
+    }
+}
+
 #[derive(Default)]
 pub struct Nodes {
     pub motions: Vec<Motion>,
     /// As a velocity, what gravity and the contacts' present impulses add in a substep.
-    pub pushes: Vec<Motion>,
-    /// The motions before the contacts were solved.
-    pub before: Vec<Motion>,
+    pub pushes: Vec<Vec2>,
     /// Nodes with drag, and the share of their speed that a substep leaves.
     dragged: Vec<(u32, f32)>,
 }
 
 impl Nodes {
-    pub fn is_empty(&self) -> bool {
-        self.motions.len() == 1
+    #[inline]
+    pub fn velocity(&self, node: u32) -> Vec2 {
+        self.motions[node as usize].velocity()
     }
 
     #[inline]
-    fn add(&mut self, motion: Motion, push: Vec2) -> u32 {
-        self.motions.push(motion);
-        self.pushes.push(Motion::new(Vec2::ZERO, push));
+    pub fn moved(&self, node: u32) -> Vec2 {
+        self.motions[node as usize].moved()
+    }
+
+    /// A new node that keeps this velocity whatever pushes on it.
+    pub fn add(&mut self, velocity: Vec2) -> u32 {
+        make_room(&mut self.motions, 1);
+        make_room(&mut self.pushes, 1);
+        self.motions.push(Motion::new(Vec2::ZERO, velocity));
+        self.pushes.push(Vec2::ZERO);
         self.motions.len() as u32 - 1
     }
 
-    /// A node that keeps this velocity whatever pushes on it.
+    /// As `add`, but all that is still shares one.
     pub fn driven(&mut self, velocity: Vec2) -> u32 {
-        if velocity == Vec2::ZERO {
-            return GROUND;
-        }
-        self.add(Motion::new(Vec2::ZERO, velocity), Vec2::ZERO)
+        if velocity == Vec2::ZERO { GROUND } else { self.add(velocity) }
     }
 
-    /// Gives a node to each member that is awake and not alone.
-    pub fn seat(&mut self, tick: Tick, members: &mut Members, held: &mut Vec<u16>) {
-        self.motions.clear();
-        self.pushes.clear();
+    /// Fixes the members that sleep, and turns gravity into the push of a substep on the others.
+    /// Says whether a linked member has become fixed or free since the last call.
+    pub fn settle(&mut self, members: &mut Members, h: f32) -> bool {
         self.dragged.clear();
-        self.add(Motion::default(), Vec2::ZERO);
-        held.resize(tick.store.blocks.len(), 0);
+        let mut changed = false;
+        let nodes = self.motions.iter_mut().zip(&mut self.pushes);
+        for ((member, spot), (motion, push)) in
+            members.all.iter_mut().zip(&mut members.spots).zip(nodes)
+        {
+            *push *= h;
+            let fixed = member.is(ASLEEP) | (spot.give() == 0.0);
+            if fixed {
+                spot.fix();
+                (*motion, *push) = (Motion::new(Vec2::ZERO, motion.velocity()), Vec2::ZERO);
+            }
+            if member.is(FIXED) != fixed {
+                member.marks ^= FIXED;
+                changed |= member.degree > 0;
+            }
+        }
+        changed
+    }
+
+    /// Lets fields and drag act on the particles that are free.
+    pub fn load(&mut self, tick: &Tick, members: &Members) {
         let mut last_drag = (0.0, 1.0);
-        for (number, member) in members.all.iter_mut().enumerate() {
-            if member.asleep || !member.engaged {
+        let nodes = self.motions.iter_mut().zip(&mut self.pushes);
+        for ((number, member), (motion, push)) in (0..).zip(&members.all).zip(nodes) {
+            if member.is(FIXED | VISITOR) {
                 continue;
             }
-            if number >= members.particles {
-                member.node = self.add(Motion::new(Vec2::ZERO, member.velocity), Vec2::ZERO);
-                continue;
+            let (index, material) = (member.index as usize, member.material(tick));
+            if let Some(half) = tick.half_kick.map(|of| of(index)) {
+                *push += half * (2.0 / tick.substeps as f32);
+                // One that another wakes has had no first half.
+                motion.kick(if member.is(RESTED) { Vec2::ZERO } else { -half });
             }
-            let (index, free) = (member.index as usize, member.give > 0.0);
-            let material = &tick.store.materials[index];
-            let pull = if free { material.gravity_scale * tick.h } else { 0.0 };
-            let residue = if free { tick.store.memory.residue(member) } else { Vec2::ZERO };
-            member.half_kick = (tick.half_kick)(index);
-            let half = if free { member.half_kick } else { Vec2::ZERO };
-            // One that another wakes has had no first half.
-            let velocity =
-                member.velocity - if tick.store.at(index).is_resting() { Vec2::ZERO } else { half };
-            member.node = self.add(
-                Motion::new(residue, velocity),
-                tick.gravity * pull + half * (2.0 / tick.substeps as f32),
-            );
-            held[index / LANES] |= 1 << (index % LANES);
-            if material.drag > 0.0 && free {
+            if material.drag > 0.0 {
                 if last_drag.0 != material.drag {
                     last_drag = (material.drag, libm::expf(-material.drag * tick.h).at_least(1e-6));
                 }
-                self.dragged.push((member.node, last_drag.1));
+                self.dragged.push((number, last_drag.1));
             }
         }
     }
 
     /// Drifts for this long, and then applies the pushes.
-    #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S, seconds: f32) {
-        let drift = f32x4::load_array(simd, [seconds, seconds, 0.0, 0.0]);
-        for (Motion(motion), Motion(push)) in self.motions.iter_mut().zip(&self.pushes) {
-            let now = f32x4::load_array_ref(simd, motion);
-            let change =
-                now.rotate_elements_left::<2>() * drift + f32x4::load_array_ref(simd, push);
-            (now + change).store_array(motion);
+    pub fn advance(&mut self, seconds: f32) {
+        let scale = Vec4::new(seconds, seconds, 1.0, 1.0);
+        for (motion, push) in self.motions.iter_mut().zip(&self.pushes) {
+            let change = Vec4::from((motion.velocity(), *push)) * scale;
+            motion.0 = (Vec4::from(motion.0) + change).into();
         }
+        self.motions[GROUND as usize] = Motion::default();
         for &(node, keep) in &self.dragged {
             let motion = &mut self.motions[node as usize];
             *motion = Motion::new(motion.moved(), motion.velocity() * keep);
         }
     }
 
+    /// Keeps the velocities that the contacts are about to change.
+    #[inline(always)]
+    pub fn note(&self, before: &mut Vec<Vec2>) {
+        before.clear();
+        before.extend(self.motions.iter().map(Motion::velocity));
+    }
+
     /// Adds what the contacts have just changed to the pushes. That starts the next substep from
     /// their new impulses, with no pass over the contacts.
     #[inline(always)]
-    pub fn learn<S: Simd>(&mut self, simd: S) {
-        let velocity = f32x4::load_array(simd, [0.0, 0.0, 1.0, 1.0]);
-        for ((push, now), before) in self.pushes.iter_mut().zip(&self.motions).zip(&self.before) {
-            let change = f32x4::load_array(simd, now.0) - f32x4::load_array(simd, before.0);
-            (f32x4::load_array(simd, push.0) + change * velocity).store_array(&mut push.0);
+    pub fn learn(&mut self, before: &[Vec2]) {
+        for ((push, now), before) in self.pushes.iter_mut().zip(&self.motions).zip(before) {
+            *push += now.velocity() - *before;
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Tick;
 use super::members::Members;
 use super::nodes::{Motion, Nodes};
-use super::strands::Response;
+use super::response::Response;
 use crate::particle::LinkKind;
 use glam::Vec2;
 
@@ -22,22 +22,25 @@ pub struct Pin {
 pub struct Pins(pub Vec<Pin>);
 
 impl Pins {
-    pub fn fill(&mut self, tick: Tick, members: &Members, nodes: &mut Nodes) {
+    pub fn fill(&mut self, tick: &Tick, members: &Members, nodes: &mut Nodes) {
         self.0.clear();
-        for (link, entry) in tick.store.links.specials() {
-            let (a, def) = (members.of_slot(entry.ends[0]), &entry.style.def);
-            if def.kind != LinkKind::Pin || a.asleep || entry.style.nails() {
+        for link in members.specials.iter().map(|&link| link as usize) {
+            let entry = &tick.store.links.all()[link];
+            let (first, def) = (tick.number(entry.ends[0]), &entry.style.def);
+            if def.kind != LinkKind::Pin || entry.style.nails() {
                 continue;
             }
-            let b = members.far(&tick, entry, nodes);
-            let give = a.give + b.give;
+            let (a, b) = (members.spot(first), members.far(tick, entry));
+            let gives = [a.give(), b.number.map_or(0.0, |it| members.spot(it).give())];
+            let give = gives[0] + gives[1];
             if give > 0.0 {
                 let response = Response::new(def.stiffness, def.damping, give, give, tick.h);
                 self.0.push(Pin {
                     link,
-                    nodes: [a.node as usize, b.node as usize],
-                    give: [a.give, b.give],
-                    span: b.origin - a.origin,
+                    nodes: [first, b.number.unwrap_or_else(|| nodes.driven(b.velocity))]
+                        .map(|node| node as usize),
+                    give: gives,
+                    span: b.origin - a.origin(),
                     pull: response.pull,
                     mass: 1.0 / (give + response.softness),
                     most: def.yield_force.map_or(1e18, |force| force * tick.h),

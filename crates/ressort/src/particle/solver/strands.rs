@@ -7,96 +7,28 @@
 //! one sweep along the strand and one back solve that. Impulses lie along the links as they stand,
 //! so momentum and angular momentum are kept.
 
-use super::Tick;
-use super::members::Members;
-use super::nodes::{Motion, Nodes};
-use super::wide::{Lanes, TINY, Wide, at_least, at_most, gather, load, scatter, within};
-use crate::particle::link::{LinkDef, LinkKind, NONE, Plan, WIDTH};
-use crate::scalar::Bounded;
+use super::nodes::Motion;
+use super::rows::{Bundle, Kind, Row, Strands};
+use super::wide::{Lanes, TINY, Wide, at_least, at_most, gather, load, scatter, widely, within};
+use crate::lists::{replace, resize};
+use crate::parallel::Workers;
 use fearless_simd::{f32x8, prelude::*};
+use std::sync::Mutex;
 
-/// The greatest θ: a rigid thing loses its error over this many substeps.
-const LAG: f32 = 6.0;
-/// A taut link resists sideways motion too, and a substep can follow that only while its impulse
-/// would move its ends by less than about their distance. A strand is held to this share.
-const MOST_LOAD: f32 = 0.8;
+/// The fewest rows that are worth a thread.
+const ROWS_IN_A_JOB: usize = 512;
 
 /// Past this share of that load an impulse starts to lean, by this much for each unit more.
 const LIGHT_LOAD: f32 = 0.003;
 const LEANING: f32 = 12.0;
+/// The most that a link is taken to turn in half a substep, in radians.
+const MOST_TURN: f32 = 0.25;
 
-/// How something elastic answers in one substep: `softness × impulse = rate + pull × stretch`.
-pub struct Response {
-    pub softness: f32,
-    pub pull: f32,
-    pub lag: f32,
-}
-
-impl Response {
-    /// `give` is one over the mass that it moves; `crowding` is that, for all its ends' links.
-    #[inline]
-    pub fn new(stiffness: Option<f32>, damping: f32, give: f32, crowding: f32, h: f32) -> Self {
-        // A strand that is taut between two pins would have no solution without this.
-        let least = 1e-5 * give;
-        let Some(stiffness) = stiffness else {
-            return Self { softness: least, pull: 1.0 / (LAG * h), lag: LAG };
-        };
-        let speed = stiffness * h * h * crowding;
-        // The first term takes away just what the leapfrog would show as a gain within a swing.
-        let lag = (0.25 * speed.sqrt() + speed * speed).at_most(LAG);
-        let softness = (1.0 / (h * (lag * h * stiffness + damping))).at_most(1e6 * give);
-        Self { softness: softness.at_least(least), pull: h * stiffness * softness, lag }
-    }
-}
-
-/// A node of each strand, and the link that leads to it.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Row {
-    nodes: Lanes<u32>,
-    give: Lanes,
-    /// From the node before, as the tick begins.
-    span: [Lanes; 2],
-    length: Lanes,
-    softness: Lanes,
-    pull: Lanes,
-    /// 1 if it only pulls, −1 if it only pushes.
-    sense: Lanes,
-    /// The fastest that it mends its length.
-    haste: Lanes,
-    /// Its greatest impulse.
-    most: Lanes,
-    /// The share of `MOST_LOAD` for each unit of impulse.
-    frailty: Lanes,
-    /// That share, in the last substep.
-    load: Lanes,
-    total: Lanes,
-}
-
-impl Row {
-    const EMPTY: Self = {
-        let (zero, softness) = ([0.0; WIDTH], [f32::INFINITY; WIDTH]);
-        Self {
-            nodes: [0; WIDTH],
-            give: zero,
-            span: [zero; 2],
-            length: zero,
-            softness,
-            pull: zero,
-            sense: zero,
-            haste: zero,
-            most: zero,
-            frailty: zero,
-            load: zero,
-            total: zero,
-        }
-    };
-}
-
-/// What the sweep forward leaves for the sweep back.
+/// What the sweep forward leaves for the sweep back. On its way it keeps other things in the same
+/// places: a link's span, its length and one over that, its error and its give.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-struct Work {
+pub struct Work {
     moved: [Lanes; 2],
     velocity: [Lanes; 2],
     way: [Lanes; 2],
@@ -108,174 +40,153 @@ struct Work {
     impulse: Lanes,
 }
 
-#[derive(Default)]
-pub struct Strands {
-    rows: Vec<Row>,
-    /// For each bundle that is awake: its first row in the plan, and its links to a strand.
-    bundles: Vec<(usize, usize)>,
-    work: Vec<Work>,
+/// The motions that strands are solved on.
+enum Target<'a, 'b> {
+    Own(&'a mut [Motion]),
+    /// Threads read a copy, and take turns to write. No two have a node in common.
+    Shared(&'a [Motion], &'a Mutex<&'b mut [Motion]>),
 }
 
 impl Strands {
-    pub fn fill(&mut self, tick: Tick, members: &Members, nodes: &mut Nodes) {
-        let (links, Plan { rows: cells, bundles, .. }) =
-            (tick.store.links.all(), &tick.store.links.graph.plan);
-        self.rows.clear();
-        self.bundles.clear();
-        let mut first = 0;
-        for count in bundles.iter().map(|&count| count as usize) {
-            let (head, mut any) = (self.rows.len(), false);
-            self.rows.push(Row::EMPTY);
-            for cells in &cells[first..first + count] {
-                self.rows.push(Row::EMPTY);
-                let [.., before, row] = &mut self.rows[..] else { continue };
-                for (lane, &cell) in cells.iter().enumerate().filter(|(_, cell)| **cell != NONE) {
-                    let link = &links[cell as usize / 2];
-                    let (a, def) = (members.of_slot(link.ends[0]), &link.style.def);
-                    if a.asleep || (def.stiffness == Some(0.0) && def.damping == 0.0) {
-                        continue;
-                    }
-                    let b = members.far(&tick, link, nodes);
-                    let (give, span) = (a.give + b.give, b.origin - a.origin);
-                    if give == 0.0 {
-                        continue;
-                    }
-                    any = true;
-                    let (near, far, span) = match cell & 1 {
-                        0 => ((a.node, a.give), (b.node, b.give), span),
-                        _ => ((b.node, b.give), (a.node, a.give), -span),
-                    };
-                    (before.nodes[lane], before.give[lane]) = near;
-                    (row.nodes[lane], row.give[lane]) = far;
-                    (row.span[0][lane], row.span[1][lane]) = span.into();
-                    let crowding = a.give * f32::from(a.degree) + b.give * f32::from(b.degree);
-                    let size = link.length.at_least(span.x.abs()).at_least(span.y.abs());
-                    row.length[lane] = link.length;
-                    row.set(lane, def, (give, crowding), size, tick.h);
-                    let tension = tick.store.links.tensions[cell as usize / 2];
-                    row.load[lane] = tension.abs() * tick.h * row.frailty[lane];
-                }
+    pub fn solve(&mut self, workers: &Workers, motions: &mut [Motion], h: f32) {
+        let Self { rows, kinds, bundles, work, copy, .. } = self;
+        let mut rows = &mut rows[..];
+        let mut take = |bundles: &[Bundle]| {
+            let count = bundles.iter().map(|bundle| bundle.rows).sum();
+            rows.split_off_mut(..count).unwrap_or_default()
+        };
+        for stage in bundles.chunk_by(|a, b| a.colour == b.colour) {
+            let size: usize = stage.iter().map(|bundle| bundle.rows).sum();
+            let threads = workers.threads_for(stage.len().min(size / ROWS_IN_A_JOB)).max(1);
+            work.resize_with(work.len().max(threads), Vec::new);
+            if threads == 1 {
+                solve(workers, (stage, take(stage), kinds), &mut work[0], Target::Own(motions), h);
+                continue;
             }
-            if any {
-                self.bundles.push((first, count));
-                self.work.resize(self.work.len().max(count + 1), Work::default());
-            } else {
-                self.rows.truncate(head);
-            }
-            first += count;
+            replace(copy, motions.iter().copied());
+            let motions = Mutex::new(&mut *motions);
+            let jobs = stage.chunks(stage.len().div_ceil(threads)).map(|it| (it, take(it)));
+            workers.run(jobs.zip(&mut *work), |((bundles, rows), work)| {
+                solve(workers, (bundles, rows, kinds), work, Target::Shared(copy, &motions), h);
+            });
         }
-    }
-
-    #[inline(always)]
-    pub fn solve<S: Simd>(&mut self, simd: S, motions: &mut [Motion], h: f32) {
-        let mut rows = &mut self.rows[..];
-        for &(_, count) in &self.bundles {
-            let (bundle, work);
-            ((bundle, rows), work) = (rows.split_at_mut(count + 1), &mut self.work[..=count]);
-            eliminate(simd, bundle, work, motions, h);
-            let scale = substitute(simd, bundle, work);
-            apply(simd, bundle, work, motions, scale);
-        }
-    }
-
-    /// Visits each link that was solved with its index, a number for its strand and its whole
-    /// impulse. Gives the greatest share of its load that a strand bore, summed over the substeps.
-    pub fn each_impulse(&self, plan: &Plan, mut visit: impl FnMut(usize, usize, f32)) -> f32 {
-        let (mut rows, mut loads) = (self.rows.iter(), [0.0; WIDTH]);
-        for &(first, count) in &self.bundles {
-            for (cells, row) in plan.rows[first..first + count].iter().zip(rows.by_ref().skip(1)) {
-                for lane in 0..WIDTH {
-                    loads[lane] = (row.total[lane].abs() * row.frailty[lane]).at_least(loads[lane]);
-                    if row.softness[lane] < f32::INFINITY {
-                        visit(cells[lane] as usize / 2, first * WIDTH + lane, row.total[lane]);
-                    }
-                }
-            }
-        }
-        loads.into_iter().fold(0.0, Bounded::at_least)
     }
 }
 
-impl Row {
-    #[inline]
-    fn set(&mut self, lane: usize, def: &LinkDef, (give, crowding): (f32, f32), size: f32, h: f32) {
-        let Response { softness, pull, lag } =
-            Response::new(def.stiffness, def.damping, give, crowding, h);
-        // A rod stops its ends when it is mended, but a rope would fling them.
-        let (sense, mended) = match def.kind {
-            LinkKind::Rope => (1.0, 0.025),
-            LinkKind::Strut => (-1.0, 0.025),
-            _ => (0.0, 0.25),
+fn solve(
+    workers: &Workers,
+    (bundles, mut rows, kinds): (&[Bundle], &mut [Row], &[Kind]),
+    work: &mut Vec<Work>,
+    mut target: Target,
+    h: f32,
+) {
+    // The longest comes first.
+    let most = work.len().max(bundles[0].rows);
+    resize(work, most, Work::default());
+    widely!(workers, simd => for bundle in bundles {
+        let rows = rows.split_off_mut(..bundle.rows).unwrap_or_default();
+        let work = &mut work[..rows.len()];
+        let motions = match &target {
+            Target::Own(motions) => &**motions,
+            Target::Shared(copy, _) => copy,
         };
-        (self.softness[lane], self.pull[lane], self.sense[lane]) = (softness, pull, sense);
-        self.haste[lane] = if def.stiffness.is_none() { mended * size * pull } else { f32::MAX };
-        self.most[lane] = def.yield_force.map_or(f32::MAX, |force| force * h);
-        self.frailty[lane] =
-            if lag < 0.5 || size == 0.0 { 0.0 } else { give * h / (MOST_LOAD * size) };
-    }
+        eliminate(simd, (rows, kinds), work, motions, h);
+        let scale = substitute(simd, (rows, kinds), work);
+        let mut turn;
+        let motions = match &mut target {
+            Target::Own(motions) => &mut **motions,
+            Target::Shared(_, motions) => {
+                turn = motions.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+                &mut **turn
+            }
+        };
+        apply(simd, (rows, kinds), work, motions, scale);
+    });
 }
 
 #[inline(always)]
-fn eliminate<S: Simd>(simd: S, rows: &[Row], work: &mut [Work], motions: &[Motion], h: f32) {
+fn eliminate<S: Simd>(
+    simd: S,
+    (rows, kinds): (&[Row], &[Kind]),
+    work: &mut [Work],
+    motions: &[Motion],
+    h: f32,
+) {
     let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-    let (mut near_moved, mut near_velocity) = gather(simd, motions, &rows[0].nodes);
-    (work[0].moved, work[0].velocity) = (near_moved.lanes(), near_velocity.lanes());
-    let mut near_give = load(simd, &rows[0].give);
-    let (mut last_way, mut inverse, mut impulse) = (Wide(zero, zero), zero, zero);
-    // A rope that is slack by less than this share of its length still passes a pull on.
-    let taut = -0.002 / h;
-    for (row, work) in rows[1..].iter().zip(&mut work[1..]) {
+    // Three short loops overlap their rows far better than one long one.
+    let (mut near_moved, mut near_velocity) = (Wide(zero, zero), Wide(zero, zero));
+    let (mut swing, mut borne, mut heaviest) = (zero, zero, zero);
+    for (row, work) in rows.iter().zip(&mut *work) {
         let (moved, velocity) = gather(simd, motions, &row.nodes);
-        let span = Wide::load(simd, &row.span) + (moved - near_moved);
+        let span =
+            Wide::load(simd, &row.span) + (moved - std::mem::replace(&mut near_moved, moved));
         let distance = at_least(span.dot(span), f32x8::splat(simd, TINY)).sqrt();
-        let (nearness, relative) = (one / distance, velocity - near_velocity);
+        (work.moved, work.velocity, work.way) = (moved.lanes(), velocity.lanes(), span.lanes());
+        let (nearness, strain) = (one / distance, load(simd, &row.load));
+        (work.coupling, work.inverse) = (distance.to_array(), nearness.to_array());
+        swing += span.cross(velocity - std::mem::replace(&mut near_velocity, velocity))
+            * nearness
+            * strain;
+        (borne, heaviest) = (borne + distance * strain, at_least(distance * strain, heaviest));
+    }
+    // The turn of a long strand as a whole is slow, and needs no leaning: that would only damp it.
+    let per_load = one / at_least(borne, f32x8::splat(simd, TINY));
+    let swing = within(swing * per_load * (0.5 * h), f32x8::splat(simd, MOST_TURN))
+        * at_least(one - heaviest * per_load, zero);
+    let (mut near_velocity, mut last_way) = (Wide::load(simd, &work[0].velocity), Wide(zero, zero));
+    let mut near_give = load(simd, &kinds[rows[0].kind as usize].give);
+    (work[0].way, work[0].impulse) = (last_way.lanes(), zero.to_array());
+    for (row, work) in rows[1..].iter().zip(&mut work[1..]) {
+        let (kind, velocity) = (&kinds[row.kind as usize], Wide::load(simd, &work.velocity));
+        let (span, relative) = (Wide::load(simd, &work.way), velocity - near_velocity);
+        let (distance, nearness) = (load(simd, &work.coupling), load(simd, &work.inverse));
         let way = span * nearness;
         // Moving sideways lengthens it too. Under a light load that is simply allowed for. Under a
         // heavy one the impulse leans to where the link will be, which can only take energy out.
         let sideways = relative.dot(way.perp());
-        let turn = within(sideways * nearness * (0.5 * h), f32x8::splat(simd, 0.25));
+        let turn = within(sideways * nearness * (0.5 * h), f32x8::splat(simd, MOST_TURN));
         let strain = (load(simd, &row.load) + turn * turn - LIGHT_LOAD) * LEANING;
-        let lean = turn * at_most(at_least(strain, zero), one);
+        let lean = (turn - swing) * at_most(at_least(strain, zero), one);
         let way = way + way.perp() * lean;
 
-        let (length, sense) = (load(simd, &row.length), load(simd, &row.sense));
-        let mend = (distance - length) * load(simd, &row.pull);
-        let mend = (mend * sense).simd_lt(zero).select(mend, within(mend, load(simd, &row.haste)));
+        let (length, sense) = (load(simd, &row.length), load(simd, &kind.sense));
+        let mend = (distance - length) * load(simd, &kind.pull);
+        let haste = load(simd, &kind.haste) * at_least(length, distance);
+        let mend = (mend * sense).simd_lt(zero).select(mend, within(mend, haste));
 
-        let (give, softness) = (load(simd, &row.give), load(simd, &row.softness));
-        let coupling = near_give * way.dot(last_way);
-        let wanted = relative.dot(way) + sideways * (turn - lean) + mend + coupling * impulse;
-        let pivot = softness
-            + at_least(
-                (near_give + give) * (one + lean * lean) - coupling * coupling * inverse,
-                zero,
-            );
-        inverse = (wanted * sense).simd_ge(length * taut).select(one / pivot, zero);
+        let give = load(simd, &kind.give);
+        work.way = way.lanes();
+        work.coupling = (near_give * way.dot(last_way)).to_array();
+        work.impulse = (relative.dot(way) + sideways * (turn - lean) + mend).to_array();
+        work.weight = ((near_give + give) * (one + lean * lean)).to_array();
+        (near_velocity, near_give, last_way) = (velocity, give, way);
+    }
+    // A rope that is slack by less than this share of its length still passes a pull on.
+    let taut = -0.002 / h;
+    let (mut inverse, mut impulse) = (zero, zero);
+    for (row, work) in rows[1..].iter().zip(&mut work[1..]) {
+        let (kind, coupling) = (&kinds[row.kind as usize], load(simd, &work.coupling));
+        let wanted = load(simd, &work.impulse) + coupling * impulse;
+        let own = at_least(load(simd, &work.weight) - coupling * coupling * inverse, zero);
+        let pivot = load(simd, &kind.softness) + own;
+        let acts = (wanted * load(simd, &kind.sense)).simd_ge(load(simd, &row.length) * taut);
+        inverse = acts.select(one / pivot, zero);
         impulse = wanted * inverse;
-        let firm = load(simd, &row.frailty).simd_gt(zero);
-        *work = Work {
-            moved: moved.lanes(),
-            velocity: velocity.lanes(),
-            way: way.lanes(),
-            coupling: coupling.to_array(),
-            inverse: inverse.to_array(),
-            weight: firm.select(pivot, zero).to_array(),
-            impulse: impulse.to_array(),
-        };
-        (near_moved, near_velocity, near_give, last_way) = (moved, velocity, give, way);
+        work.weight = load(simd, &row.frailty).simd_gt(zero).select(pivot, zero).to_array();
+        (work.inverse, work.impulse) = (inverse.to_array(), impulse.to_array());
     }
 }
 
 /// Finds the impulses, and the share of them that each strand can bear.
 #[inline(always)]
-fn substitute<S: Simd>(simd: S, rows: &[Row], work: &mut [Work]) -> f32x8<S> {
+fn substitute<S: Simd>(simd: S, (rows, kinds): (&[Row], &[Kind]), work: &mut [Work]) -> f32x8<S> {
     let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
     let (mut passed, mut worst, mut useful, mut spent) = (zero, one, zero, zero);
     for (row, work) in rows[1..].iter().zip(&mut work[1..]).rev() {
-        let own = load(simd, &work.impulse);
+        let (kind, own) = (&kinds[row.kind as usize], load(simd, &work.impulse));
         let free = own + load(simd, &work.inverse) * passed;
-        let impulse = (free * load(simd, &row.sense)).simd_lt(zero).select(zero, free);
-        let impulse = within(impulse, load(simd, &row.most));
+        let impulse = (free * load(simd, &kind.sense)).simd_lt(zero).select(zero, free);
+        let impulse = within(impulse, load(simd, &kind.most));
         impulse.store_array(&mut work.impulse);
         let bounded = own + (impulse - free);
         let weighted = bounded * load(simd, &work.weight);
@@ -291,7 +202,7 @@ fn substitute<S: Simd>(simd: S, rows: &[Row], work: &mut [Work]) -> f32x8<S> {
 #[inline(always)]
 fn apply<S: Simd>(
     simd: S,
-    rows: &mut [Row],
+    (rows, kinds): (&mut [Row], &[Kind]),
     work: &[Work],
     motions: &mut [Motion],
     scale: f32x8<S>,
@@ -304,8 +215,9 @@ fn apply<S: Simd>(
         let impulse = frailty.simd_gt(zero).select(impulse * scale, impulse);
         (load(simd, &row.total) + impulse).store_array(&mut row.total);
         (impulse.abs() * frailty).store_array(&mut row.load);
+        let kind = &kinds[row.kind as usize];
         let back = Wide::load(simd, &work.way) * impulse;
-        let velocity = Wide::load(simd, &work.velocity) + (onward - back) * load(simd, &row.give);
+        let velocity = Wide::load(simd, &work.velocity) + (onward - back) * load(simd, &kind.give);
         scatter(motions, &row.nodes, Wide::load(simd, &work.moved), velocity);
         onward = back;
     }

@@ -5,30 +5,29 @@
 
 use super::Tick;
 use super::colours::Seat;
-use super::discs::Discs;
 use super::members::Members;
 use super::memory::Key;
-use super::nodes::Nodes;
+use super::patch::Patch;
 use super::touches::Touch;
-use super::touching::Touching;
 use crate::event::{Event, Hit};
 use crate::handle::Collider;
-use crate::report::Report;
 use crate::scalar::Bounded;
 use glam::Vec2;
 
 /// Things that bounce this well pass a blow along a row, so they are watched even when still.
-const LIVELY: f32 = 0.75;
+pub const LIVELY_BOUNCE: f32 = 0.75;
 
 #[derive(Clone, Copy)]
 pub enum Source {
     Discs(Seat),
-    /// An index, and what its two sides are.
-    Touch(u32, [Collider; 2]),
+    /// With what its two sides are.
+    Touch(Seat, [Collider; 2]),
 }
 
+#[derive(Clone, Copy)]
 pub struct Strike {
     source: Source,
+    /// Nodes.
     who: [u32; 2],
     /// Of the first side, from the second, before this substep.
     velocity: Vec2,
@@ -38,6 +37,12 @@ pub struct Strike {
 }
 
 impl Strike {
+    /// No strike is slower than this.
+    #[inline]
+    pub fn least(tick: &Tick) -> f32 {
+        1.01 * tick.gravity.length() * tick.dt
+    }
+
     pub fn new(
         tick: &Tick,
         members: &Members,
@@ -46,108 +51,84 @@ impl Strike {
         (velocity, normal): (Vec2, Vec2),
         mut bounce: f32,
     ) -> Option<Self> {
-        let mut least = 1.01 * tick.gravity.length() * tick.dt;
-        for member in who.iter().filter_map(|&it| members.all[..members.particles].get(it as usize))
-        {
-            bounce = bounce.at_least(tick.store.materials[member.index as usize].bounce);
-            least = least.at_least(1e-3 * member.radius / tick.dt);
+        let mut least = Self::least(tick);
+        for (node, member) in who.into_iter().filter_map(|it| Some((it, members.particle(it)?))) {
+            bounce = bounce.at_least(member.material(tick).bounce);
+            least = least.at_least(1e-3 * members.spot(node).radius() / tick.dt);
         }
-        let watched = -velocity.dot(normal) > 0.5 * least || bounce > LIVELY;
+        let watched = -velocity.dot(normal) > 0.5 * least || bounce > LIVELY_BOUNCE;
         watched.then_some(Self { source, who, velocity, bounce, least })
-    }
-
-    #[inline]
-    pub fn between(
-        tick: &Tick,
-        members: &Members,
-        source: Source,
-        who: [u32; 2],
-        normal: Vec2,
-    ) -> Option<Self> {
-        let [a, b] = who.map(|it| members.all[it as usize].velocity);
-        Self::new(tick, members, source, who, (a - b, normal), 0.0)
-    }
-
-    fn touch(&self, members: &Members, discs: &Discs, touches: &[Touch], nodes: &Nodes) -> Touch {
-        let seat = match self.source {
-            Source::Touch(index, _) => return touches[index as usize],
-            Source::Discs(seat) => seat,
-        };
-        let (impulse, offset) = discs.get(seat);
-        let moved = |who: u32| nodes.motions[members.all[who as usize].node as usize].moved();
-        let normal = (offset + moved(self.who[0]) - moved(self.who[1])).normalize_or_zero();
-        let touch = Touch { impulse, ..Touch::new((0, Key::new(0, 0)), normal, 0.0, 0.0) };
-        touch.with_point(members, self.who[0]).with_ends(members, [self.who[1]; 2])
-    }
-
-    fn tell(
-        &self,
-        tick: &Tick,
-        members: &Members,
-        touch: &Touch,
-        nodes: &Nodes,
-        report: &mut Report,
-    ) {
-        let id = |who: u32| tick.store.ids()[members.all[who as usize].index as usize];
-        let speed = -self.velocity.dot(touch.normal);
-        for (side, normal) in [touch.normal, -touch.normal].into_iter().enumerate() {
-            let member = members.all[..members.particles].get(self.who[side] as usize);
-            let Some(member) =
-                member.filter(|it| tick.store.materials[it.index as usize].report_impacts)
-            else {
-                continue;
-            };
-            let collider = match self.source {
-                Source::Touch(_, colliders) => colliders[1 - side],
-                Source::Discs(..) => Collider::Particle(id(self.who[1 - side])),
-            };
-            let moved = nodes.motions[member.node as usize].moved();
-            let along = touch.edge * (side as f32 * touch.along);
-            let point = member.origin + moved + along - normal * member.radius;
-            let hit = Hit { collider, point, normal, distance: moved.length() };
-            report.events.push(Event::Impact { particle: id(self.who[side]), hit, speed });
-        }
     }
 }
 
-pub fn rebound(
-    strikes: &mut Vec<Strike>,
-    tick: Tick,
-    members: &Members,
-    (discs, touching, touches): (&Discs, &Touching, &mut [Touch]),
-    nodes: &mut Nodes,
-    report: &mut Report,
-) {
-    strikes.retain(|strike| {
-        let impulse = match strike.source {
-            Source::Discs(seat) => discs.get(seat).0,
-            Source::Touch(index, _) => {
-                let touch = &mut touches[index as usize];
-                touching.update(index as usize, touch);
-                touch.impulse
-            }
-        };
-        if impulse == Vec2::ZERO {
-            return true;
+impl Patch {
+    fn impulse_in(&self, strike: &Strike) -> Vec2 {
+        match strike.source {
+            Source::Discs(seat) => self.discs.get(&self.kept.pairs, seat).1,
+            Source::Touch(seat, _) => self.touching.get(seat).impulse,
         }
-        let touch = strike.touch(members, discs, touches, nodes);
+    }
+
+    fn touch_in(&self, strike: &Strike) -> Touch {
+        let ([a, b], _, offset) = match strike.source {
+            Source::Touch(seat, _) => return self.touching.get(seat),
+            Source::Discs(seat) => self.discs.get(&self.kept.pairs, seat),
+        };
+        let normal = (offset + self.nodes.moved(a) - self.nodes.moved(b)).normalize_or_zero();
+        let touch = Touch::new((0, Key::default()), normal, 0.0, 0.0);
+        touch.with_point(&self.members, a).with_ends(&self.members, [b; 2])
+    }
+
+    fn tell(&mut self, tick: &Tick, strike: &Strike, touch: &Touch) {
+        let id = |who: u32| tick.store.ids()[self.members.get(who).index as usize];
         let speed = -strike.velocity.dot(touch.normal);
-        if speed <= strike.least {
-            return strike.bounce > LIVELY;
+        for (side, normal) in [touch.normal, -touch.normal].into_iter().enumerate() {
+            let who = strike.who[side];
+            if !self.members.particle(who).is_some_and(|it| it.material(tick).report_impacts) {
+                continue;
+            }
+            let collider = match strike.source {
+                Source::Touch(_, colliders) => colliders[1 - side],
+                Source::Discs(..) => Collider::Particle(id(strike.who[1 - side])),
+            };
+            let (spot, moved) = (self.members.spot(who), self.nodes.moved(who));
+            let along = touch.edge * (side as f32 * touch.along);
+            let point = spot.origin() + moved + along - normal * spot.radius();
+            let hit = Hit { collider, point, normal, distance: moved.length() };
+            self.events.push(Event::Impact { particle: id(who), hit, speed });
         }
-        if strike.bounce * speed > strike.least {
-            let lacking =
-                strike.bounce * speed - touch.relative_velocity(&nodes.motions).dot(touch.normal);
-            touch.kick(&mut nodes.motions, touch.normal * (lacking.at_least(0.0) * touch.mass()));
+    }
+
+    pub fn rebound(&mut self, tick: &Tick) {
+        let mut strikes = std::mem::take(&mut self.strikes);
+        strikes.retain(|strike| {
+            if self.impulse_in(strike) == Vec2::ZERO {
+                return true;
+            }
+            let touch = self.touch_in(strike);
+            let speed = -strike.velocity.dot(touch.normal);
+            if speed <= strike.least {
+                return strike.bounce > LIVELY_BOUNCE;
+            }
+            if strike.bounce * speed > strike.least {
+                let motions = &mut self.nodes.motions;
+                let lacking =
+                    strike.bounce * speed - touch.relative_velocity(motions).dot(touch.normal);
+                touch.kick(motions, touch.normal * (lacking.at_least(0.0) * touch.mass()));
+            }
+            self.tell(tick, strike, &touch);
+            false
+        });
+        for strike in &mut strikes {
+            strike.velocity = match strike.source {
+                Source::Discs(..) => {
+                    self.nodes.velocity(strike.who[0]) - self.nodes.velocity(strike.who[1])
+                }
+                Source::Touch(seat, _) => {
+                    self.touching.get(seat).relative_velocity(&self.nodes.motions)
+                }
+            };
         }
-        strike.tell(&tick, members, &touch, nodes, report);
-        false
-    });
-    let velocity = |who: u32| nodes.motions[members.all[who as usize].node as usize].velocity();
-    for strike in strikes {
-        strike.velocity = match strike.source {
-            Source::Discs(..) => velocity(strike.who[0]) - velocity(strike.who[1]),
-            Source::Touch(index, _) => touches[index as usize].relative_velocity(&nodes.motions),
-        };
+        self.strikes = strikes;
     }
 }

@@ -3,14 +3,16 @@
 //! Terrain is an edge whose two ends are one node that cannot be moved.
 
 use super::Tick;
-use super::members::{Member, Members};
+use super::colours::{Colours, Seat};
+use super::members::{Edge, Member, Members, PRESSED, SPRINGY, STRIKES};
 use super::memory::Key;
-use super::near::{Edge, Near, nearest};
+use super::near::{Near, nearest};
 use super::nodes::{GROUND, Motion, Nodes};
+use super::recall::Recall;
 use super::strikes::{Source, Strike};
+use super::touching::Touching;
 use crate::handle::{Collider, Id};
 use crate::particle::link::NONE;
-use crate::particle::soft::Soft;
 use crate::scalar::Bounded;
 use glam::Vec2;
 
@@ -47,8 +49,6 @@ pub struct Touch {
     pub glue: f32,
     /// On the point.
     pub impulse: Vec2,
-    /// The members at the point and at the first end, or `NONE`.
-    pub who: [u32; 2],
     /// The particle slot and the key under which its force is remembered.
     pub name: (u32, Key),
     pub profile: Profile,
@@ -60,6 +60,7 @@ pub struct Touch {
 
 impl Touch {
     /// A flat contact of the ground with itself, to build on.
+    #[inline]
     pub fn new(name: (u32, Key), normal: Vec2, gap: f32, reach: f32) -> Self {
         Self {
             nodes: [GROUND; 3],
@@ -73,7 +74,6 @@ impl Touch {
             belt: 0.0,
             glue: 0.0,
             impulse: Vec2::ZERO,
-            who: [NONE; 2],
             name,
             profile: Profile::Flat,
             leak: 0.0,
@@ -81,18 +81,23 @@ impl Touch {
         }
     }
 
+    #[inline]
     pub fn with_point(mut self, members: &Members, number: u32) -> Self {
-        let Member { node, give, .. } = members.all[number as usize];
-        (self.nodes[0], self.give[0], self.who[0]) = (node, give, number);
+        (self.nodes[0], self.give[0]) = (number, members.spot(number).give());
         self
     }
 
-    pub fn with_ends(mut self, members: &Members, ends: [u32; 2]) -> Self {
-        for (at, end) in [1, 2].into_iter().zip(ends.map(|end| &members.all[end as usize])) {
-            (self.nodes[at], self.give[at]) = (end.node, end.give);
-        }
-        self.who[1] = ends[0];
+    #[inline]
+    pub fn with_ends(mut self, members: &Members, [a, b]: [u32; 2]) -> Self {
+        self.nodes = [self.nodes[0], a, b];
+        self.give = [self.give[0], members.spot(a).give(), members.spot(b).give()];
         self
+    }
+
+    /// The nodes at the point and at the first end.
+    #[inline]
+    pub fn sides(&self) -> [u32; 2] {
+        [self.nodes[0], self.nodes[1]]
     }
 
     #[inline]
@@ -117,87 +122,95 @@ impl Touch {
             motions[node as usize].kick(impulse * share);
         }
     }
-
-    pub fn warm(&self, nodes: &mut Nodes) {
-        self.kick(&mut nodes.pushes, self.impulse);
-    }
 }
 
 /// Gathers the touches of a tick.
-pub struct Contacts<'a> {
-    pub tick: Tick<'a>,
+pub struct Contacts<'a, 'b> {
+    pub tick: &'a Tick<'b>,
+    pub members: &'a mut Members,
     pub nodes: &'a mut Nodes,
-    pub touches: &'a mut Vec<Touch>,
+    pub touching: &'a mut Touching,
     pub strikes: &'a mut Vec<Strike>,
-    pub visits: &'a mut Vec<(usize, Collider)>,
+    /// The touches of visitors, and what they touch.
+    pub visits: &'a mut Vec<(Seat, Collider)>,
+    pub recall: &'a Recall,
+    pub colours: &'a mut Colours,
 }
 
-impl Contacts<'_> {
-    /// `colliders` are what the point is and what it meets; `bounce` is the surface's own.
+impl Contacts<'_, '_> {
+    /// `colliders` gives what the point is and what it meets; `bounce` is the surface's own.
+    #[inline(always)]
     pub fn add(
         &mut self,
-        members: &Members,
         mut touch: Touch,
-        colliders: [Collider; 2],
+        colliders: impl FnOnce() -> [Collider; 2],
         bounce: f32,
-    ) {
-        if touch.give == [0.0; 3] {
-            return;
+    ) -> Option<Seat> {
+        if touch.give[0] + touch.give[1] + touch.give[2] == 0.0 {
+            return None;
         }
-        touch.impulse = self.tick.store.memory.force(touch.name.0, touch.name.1) * self.tick.h;
-        let springy = |&who: &u32| {
-            let member = members.all[..members.particles].get(who as usize);
-            member
-                .is_some_and(|it| it.degree > 0 && !it.soft(&self.tick).is_some_and(Soft::is_rigid))
-        };
-        touch.leak = if touch.who.iter().any(springy) { LEAK } else { 0.0 };
-        let strikes = |&who: &u32| members.all.get(who as usize).is_some_and(|it| it.strikes);
-        if touch.impulse == Vec2::ZERO && (bounce > 0.0 || touch.who.iter().any(strikes)) {
-            let source = Source::Touch(self.touches.len() as u32, colliders);
-            let motion = (touch.relative_velocity(&self.nodes.motions), touch.normal);
-            self.strikes
-                .extend(Strike::new(&self.tick, members, source, touch.who, motion, bounce));
+        touch.impulse = self.recall.get(touch.name.0, touch.name.1);
+        let member = |node| self.members.at_node(node).unwrap_or(&Member::GROUND);
+        let (point, end) = (member(touch.nodes[0]), member(touch.nodes[1]));
+        let (marks, strangers) = (point.marks | end.marks, point.body != end.body);
+        touch.leak = if marks & SPRINGY != 0 { LEAK } else { 0.0 };
+        let presses = (touch.impulse.x != 0.0) | (touch.impulse.y != 0.0);
+        for node in touch.sides() {
+            if let Some(member) = self.members.all.get_mut(node as usize) {
+                member.marks |= PRESSED * u16::from(presses & strangers);
+            }
         }
-        self.touches.push(touch);
+        let moved = |end: usize| if touch.give[end] > 0.0 { touch.nodes[end] } else { GROUND };
+        let seat = self.colours.seat([moved(0), moved(1), moved(2)])?;
+        self.touching.put(seat, &touch);
+        if (bounce > 0.0 || marks & STRIKES != 0) && !presses {
+            self.watch(&touch, Source::Touch(seat, colliders()), bounce);
+        }
+        Some(seat)
     }
 
-    pub fn add_edges(&mut self, members: &Members, near: &Near) {
-        let store = self.tick.store;
-        let listed = near.on_edges.iter().map(|it| (it, false));
-        for (&[number, edge], trapped) in listed.chain(near.trapped.iter().map(|it| (it, true))) {
-            let Edge { ends, link, radius, encloses } = near.edges[edge as usize];
-            let [point, a, b] = [number, ends[0], ends[1]].map(|it| &members.all[it as usize]);
-            let own = point.body != NONE && point.body == a.body;
-            let caught = encloses != NONE && near.captors[number as usize] == encloses;
-            if point.node == GROUND
-                || (caught && !trapped)
-                || (own && near.tangled[a.body as usize])
-            {
-                continue;
-            }
-            let link = store.links.handles.ids()[link as usize];
-            let (offset, edge) = (point.origin - a.origin, b.origin - a.origin);
-            let (along, away) = nearest(offset, edge);
-            let outward = -edge.perp().try_normalize().unwrap_or(Vec2::X);
-            let normal = if trapped { outward } else { away.try_normalize().unwrap_or(outward) };
-            let name = (point.slot, Key::new(Key::EDGE, link.slot()));
-            let touch = Touch {
-                offset: if trapped { away } else { offset },
-                edge,
-                along,
+    fn watch(&mut self, touch: &Touch, source: Source, bounce: f32) {
+        let motion = (touch.relative_velocity(&self.nodes.motions), touch.normal);
+        self.strikes.extend(Strike::new(
+            self.tick,
+            self.members,
+            source,
+            touch.sides(),
+            motion,
+            bounce,
+        ));
+    }
+
+    pub fn add_edges(&mut self, near: &Near) {
+        let tick = self.tick;
+        for (pairs, trapped) in [(&near.on_edges, false), (&near.trapped, true)] {
+            for &[number, edge] in pairs {
+                let members = &*self.members;
+                let edge @ &Edge { ends, link, .. } = &members.edges[edge as usize];
+                let reach = members.spot(number).radius() + members.thickness(edge);
+                let (point, first) = (*members.get(number), members.get(ends[0]));
+                let origin = |number| members.spot(number).origin();
+                let (at, a, b) = (origin(number), origin(ends[0]), origin(ends[1]));
+                let (offset, edge) = (at - a, b - a);
+                let (along, away) = nearest(offset, edge);
+                let outward = || -edge.perp().try_normalize().unwrap_or(Vec2::X);
+                let normal = away.try_normalize().filter(|_| !trapped).unwrap_or_else(outward);
+                let link = tick.store.links.handles.ids()[link as usize];
+                let name = (point.slot(tick), Key::new(Key::EDGE, link.slot()));
                 // Friction across the thickness of its own skin would turn a body.
-                friction: if own { 0.0 } else { (point.friction * a.friction).sqrt() },
-                profile: if trapped { Profile::Flat } else { Profile::Round },
-                ..Touch::new(name, normal, 0.0, point.radius + radius)
-            };
-            let colliders =
-                [Collider::Particle(store.ids()[point.index as usize]), Collider::Link(link)];
-            self.add(
-                members,
-                touch.with_point(members, number).with_ends(members, ends),
-                colliders,
-                0.0,
-            );
+                let own = point.body != NONE && point.body == first.body;
+                let touch = Touch {
+                    offset: if trapped { away } else { offset },
+                    edge,
+                    along,
+                    friction: if own { 0.0 } else { (point.friction * first.friction).sqrt() },
+                    profile: if trapped { Profile::Flat } else { Profile::Round },
+                    ..Touch::new(name, normal, 0.0, reach)
+                };
+                let touch = touch.with_point(members, number).with_ends(members, ends);
+                let particle = || Collider::Particle(tick.store.ids()[point.index as usize]);
+                self.add(touch, || [particle(), Collider::Link(link)], 0.0);
+            }
         }
     }
 }

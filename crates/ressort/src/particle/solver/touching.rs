@@ -1,19 +1,21 @@
 //! Solves touches, eight at a time.
 
-use super::colours::{Colours, Seat};
+use super::colours::Seat;
 use super::discs::{EASING, MOST_EASING, SLOP};
+use super::memory::Key;
 use super::nodes::Nodes;
 use super::touches::{Profile, Touch};
 use super::wide::{
-    Lanes, TINY, Wide, at_least, at_most, gather, load, read, scatter, within, write,
+    Lanes, TINY, Wide, at_least, at_most, gather, lanes_of, load, read, scatter, scatter_add,
+    within, write,
 };
-use crate::particle::link::NONE;
+use crate::lists::append;
 use fearless_simd::{f32x8, prelude::*};
 
 /// The widest gap, as a share of the radii, across which a contact goes on pressing.
 const CLOSED: f32 = 0.25;
 
-/// The fields of [`Touch`]. Those that are true or false are 1 or 0.
+/// The fields of [`Touch`].
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Batch {
@@ -29,63 +31,113 @@ struct Batch {
     belt: Lanes,
     glue: Lanes,
     leak: Lanes,
-    curved: Lanes,
-    endless: Lanes,
+    /// 0, 1 or 2, in the order of [`Profile`].
+    profile: Lanes,
+    /// Its greatest impulse so far.
     pressed: Lanes,
+    name: [Lanes<u32>; 2],
 }
 
 #[derive(Default)]
 pub struct Touching {
-    /// Terrain's faces come second, so that they have the last word.
-    groups: [Colours<Batch>; 2],
-    seats: Vec<Seat>,
-}
-
-fn group(touch: &Touch) -> usize {
-    usize::from(touch.who[1] == NONE)
+    batches: Vec<Batch>,
+    pub order: Vec<u32>,
+    /// The first batch of terrain's faces. They come second, so that they have the last word.
+    faces: usize,
 }
 
 impl Touching {
-    pub fn fill(&mut self, touches: &[Touch], nodes: &mut Nodes) {
-        let count = if touches.is_empty() { 0 } else { nodes.motions.len() };
-        self.groups.iter_mut().for_each(|group| group.clear(count));
-        self.seats.clear();
-        for touch in touches {
-            let (seat, batch, lane) = self.groups[group(touch)].seat(touch.nodes, touch.give);
-            self.seats.push(seat);
-            for end in 0..3 {
-                (batch.nodes[end][lane], batch.give[end][lane]) =
-                    (touch.nodes[end], touch.give[end]);
-            }
-            write(&mut batch.offset, lane, touch.offset);
-            write(&mut batch.edge, lane, touch.edge);
-            write(&mut batch.normal, lane, touch.normal);
-            write(&mut batch.impulse, lane, touch.impulse);
-            (batch.reach[lane], batch.along[lane]) = (touch.reach, touch.along);
-            (batch.friction[lane], batch.belt[lane]) = (touch.friction, touch.belt);
-            (batch.glue[lane], batch.leak[lane]) = (touch.glue, touch.leak);
-            batch.curved[lane] = f32::from(touch.profile != Profile::Flat);
-            batch.endless[lane] = f32::from(touch.profile == Profile::Middle);
-            touch.warm(nodes);
+    pub fn clear(&mut self) {
+        self.batches.clear();
+        self.order.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.batches.is_empty()
+    }
+
+    pub fn begin_faces(&mut self) {
+        self.faces = self.batches.len();
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, seat: Seat, touch: &Touch) {
+        if seat.lane() == 0 {
+            self.add_batch();
+        }
+        let (batch, lane) = (&mut self.batches[seat.batch()], seat.lane());
+        for end in 0..3 {
+            (batch.nodes[end][lane], batch.give[end][lane]) = (touch.nodes[end], touch.give[end]);
+        }
+        write(&mut batch.offset, lane, touch.offset);
+        write(&mut batch.edge, lane, touch.edge);
+        write(&mut batch.normal, lane, touch.normal);
+        write(&mut batch.impulse, lane, touch.impulse);
+        (batch.reach[lane], batch.along[lane]) = (touch.reach, touch.along);
+        (batch.friction[lane], batch.belt[lane]) = (touch.friction, touch.belt);
+        (batch.glue[lane], batch.leak[lane]) = (touch.glue, touch.leak);
+        batch.profile[lane] = f32::from(touch.profile as u8);
+        (batch.name[0][lane], batch.name[1][lane]) = (touch.name.0, touch.name.1.0);
+    }
+
+    #[inline(never)]
+    fn add_batch(&mut self) {
+        append(&mut self.batches, Batch::default());
+    }
+
+    /// A touch as it is now.
+    #[inline(always)]
+    pub fn get(&self, seat: Seat) -> Touch {
+        let (batch, lane) = (&self.batches[seat.batch()], seat.lane());
+        Touch {
+            nodes: [batch.nodes[0][lane], batch.nodes[1][lane], batch.nodes[2][lane]],
+            give: [batch.give[0][lane], batch.give[1][lane], batch.give[2][lane]],
+            offset: read(&batch.offset, lane),
+            edge: read(&batch.edge, lane),
+            reach: batch.reach[lane],
+            normal: read(&batch.normal, lane),
+            along: batch.along[lane],
+            friction: batch.friction[lane],
+            belt: batch.belt[lane],
+            glue: batch.glue[lane],
+            impulse: read(&batch.impulse, lane),
+            name: (batch.name[0][lane], Key(batch.name[1][lane])),
+            profile: match batch.profile[lane] {
+                0.0 => Profile::Flat,
+                1.0 => Profile::Round,
+                _ => Profile::Middle,
+            },
+            leak: batch.leak[lane],
+            pressed: batch.pressed[lane] > 0.0,
         }
     }
 
-    /// Brings one of the touches up to date.
+    /// Visits the touches that have an impulse, or have pressed in some substep.
     #[inline]
-    pub fn update(&self, index: usize, touch: &mut Touch) {
-        let (batch, lane) = self.groups[group(touch)].get(self.seats[index]);
-        (touch.normal, touch.impulse) = (read(&batch.normal, lane), read(&batch.impulse, lane));
-        (touch.along, touch.pressed) = (batch.along[lane], batch.pressed[lane] > 0.0);
+    pub fn each_felt(&self, mut visit: impl FnMut(Touch)) {
+        for (number, Batch { impulse: [x, y], pressed, .. }) in self.batches.iter().enumerate() {
+            let felt = |lane: usize| (x[lane] != 0.0) | (y[lane] != 0.0) | (pressed[lane] > 0.0);
+            let bits = (0..x.len()).fold(0, |bits, lane| bits | u64::from(felt(lane)) << lane);
+            lanes_of(bits).for_each(|lane| visit(self.get(Seat::new(number, lane))));
+        }
+    }
+
+    /// Starts the nodes from the impulses.
+    #[inline(always)]
+    pub fn warm<S: Simd>(&self, simd: S, nodes: &mut Nodes) {
+        for batch in &self.batches {
+            let shares = shares(simd, &batch.give, load(simd, &batch.along));
+            for (at, share) in batch.nodes.iter().zip(shares) {
+                scatter_add(&mut nodes.pushes, at, Wide::load(simd, &batch.impulse) * share);
+            }
+        }
     }
 
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, nodes: &mut Nodes, h: f32) {
-        for (flush, group) in [false, true].into_iter().zip(&mut self.groups) {
-            for batches in group.each_mut() {
-                for batch in batches {
-                    batch.solve(simd, nodes, flush, 1.0 / h);
-                }
-            }
+        for &batch in &self.order {
+            let flush = batch as usize >= self.faces;
+            self.batches[batch as usize].solve(simd, nodes, flush, 1.0 / h);
         }
     }
 }
@@ -103,7 +155,7 @@ impl Batch {
         let (zero, one, tiny) =
             (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0), f32x8::splat(simd, TINY));
         let (curved, last) =
-            (load(simd, &self.curved).simd_gt(zero), Wide::load(simd, &self.normal));
+            (load(simd, &self.profile).simd_gt(zero), Wide::load(simd, &self.normal));
         let (offset, edge) =
             (Wide::load(simd, &self.offset) + point, Wide::load(simd, &self.edge) + end);
         let nearest =
@@ -116,7 +168,7 @@ impl Batch {
         let way = way * (one / at_least(squared, tiny).sqrt());
         let normal = Wide::select(curved & squared.simd_gt(tiny), way, last);
         (self.normal, self.along) = (normal.lanes(), along.to_array());
-        let passed = load(simd, &self.endless).simd_gt(zero) & !inner;
+        let passed = load(simd, &self.profile).simd_gt(one) & !inner;
         passed.select(f32x8::splat(simd, 1e12), normal.dot(away) - load(simd, &self.reach))
     }
 
@@ -157,13 +209,24 @@ impl Batch {
         let ease = normal * (drawn.select(-gap * EASING, at_least(out, zero)) * mass);
         let forgotten = impulse * leak;
         self.impulse = (impulse - forgotten).lanes();
-        // Backward, since an edge whose ends are one node has it all at the first.
-        for end in (0..if flush { 1 } else { 3 }).rev() {
-            let (at, share, (moved, velocity)) = (&self.nodes[end], shares[end], all[end]);
-            let change = impulse * share - old * old_shares[end];
-            scatter(&mut nodes.motions, at, moved + ease * share, velocity + change);
-            let (unused, push) = gather(simd, &nodes.pushes, at);
-            scatter(&mut nodes.pushes, at, unused, push - forgotten * share);
+        let forgets = leak.simd_gt(zero).any_true();
+        let Nodes { motions, pushes, .. } = nodes;
+        let (motions, pushes) = (&mut motions[..], &mut pushes[..]);
+        macro_rules! push_on {
+            ($end:literal) => {
+                let (at, share, (moved, velocity)) = (&self.nodes[$end], shares[$end], all[$end]);
+                let change = impulse * share - old * old_shares[$end];
+                scatter(motions, at, moved + ease * share, velocity + change);
+                if forgets {
+                    scatter_add(pushes, at, forgotten * -share);
+                }
+            };
         }
+        // Backward, since an edge whose ends are one node has it all at the first.
+        if !flush {
+            push_on!(2);
+            push_on!(1);
+        }
+        push_on!(0);
     }
 }

@@ -3,12 +3,12 @@
 //! A character has already made its move among the terrain. The solver plays that move again, with
 //! the character as a mass that does not turn, and tells it how far it was held back or pushed on.
 //! What is underfoot only bears it straight up, so it neither slips down a sagging bridge nor
-//! stumbles at the joints.
+//! stumbles at the joints; it is then carried as far sideways as its floor has gone.
 
-use super::members::{Member, Members};
+use super::members::{ASLEEP, Edge, MARGIN, Member, SOLID, Spot, VISITOR};
 use super::memory::Key;
-use super::near::{Edge, MARGIN, Near};
-use super::nodes::GROUND;
+use super::near::Near;
+use super::patch::Patch;
 use super::touches::{Contacts, Touch};
 use super::{Solver, Tick};
 use crate::event::Hit;
@@ -55,26 +55,15 @@ impl Visitor {
         self.from == self.to
     }
 
-    pub(super) fn member(&self, index: usize, dt: f32) -> Member {
-        Member {
-            half_kick: Vec2::ZERO,
-            origin: self.from.as_vec2(),
-            velocity: (self.to - self.from).as_vec2() / dt,
-            give: 1.0 / self.mass,
-            node: GROUND,
-            radius: self.half().min_element(),
-            friction: 0.0,
-            room: -1.0,
-            index: index as u32,
-            slot: self.id.slot(),
-            body: NONE,
-            degree: 1,
-            solid: true,
-            asleep: self.is_still(),
-            engaged: false,
-            supported: false,
-            strikes: false,
-        }
+    /// Its part in a patch, and its velocity.
+    pub(super) fn enlist(&self, index: u32, dt: f32) -> (Member, Spot, Vec2) {
+        let marks = SOLID | VISITOR | if self.is_still() { ASLEEP } else { 0 };
+        let spot = Spot::new(self.from.as_vec2(), self.half().min_element(), 1.0 / self.mass);
+        (Member { index, marks, ..Member::GROUND }, spot, self.velocity(dt))
+    }
+
+    fn velocity(&self, dt: f32) -> Vec2 {
+        (self.to - self.from).as_vec2() / dt
     }
 
     /// The normal toward it, the gap, and the place on an edge from the origin, were it `at` here.
@@ -89,27 +78,26 @@ impl Visitor {
     }
 }
 
-impl Contacts<'_> {
-    pub fn add_visitors(&mut self, members: &Members, near: &Near) {
-        let store = self.tick.store;
+impl Contacts<'_, '_> {
+    pub fn add_visitors(&mut self, near: &Near) {
+        let (tick, store) = (self.tick, self.tick.store);
         for &[number, point] in &near.visits {
-            let (Some(visitor), member) = (members.visitor(number), &members.all[point as usize])
-            else {
-                continue;
-            };
-            let obstacle = &Convex::Disc { centre: DVec2::ZERO, radius: member.radius.into() };
+            let Some(visitor) = tick.visitor(self.members.get(number)) else { continue };
+            let radius = self.members.spot(point).radius().into();
+            let obstacle = &Convex::Disc { centre: DVec2::ZERO, radius };
             let measure = |at| {
                 let (normal, gap) = Pair { mover: &visitor.shape, at, obstacle }.separation();
                 Some((normal, gap, 0.0))
             };
             let key = Key::new(Key::CHARACTER, visitor.id.slot());
-            let collider = Collider::Particle(store.ids()[member.index as usize]);
-            self.add_visit(members, number, [point; 2], (key, collider), measure);
+            let collider = Collider::Particle(store.ids()[self.members.get(point).index as usize]);
+            self.add_visit(number, [point; 2], (key, collider), measure);
         }
         for &[number, edge] in &near.edge_visits {
-            let Edge { ends, link, radius, encloses } = near.edges[edge as usize];
-            let Some(visitor) = members.visitor(number) else { continue };
-            let [a, b] = ends.map(|end| members.all[end as usize].origin.as_dvec2());
+            let edge @ &Edge { ends, link, ring, .. } = &self.members.edges[edge as usize];
+            let radius = self.members.thickness(edge);
+            let Some(visitor) = tick.visitor(self.members.get(number)) else { continue };
+            let [a, b] = ends.map(|end| self.members.spot(end).origin().as_dvec2());
             let Some(outward) = (a - b).perp().try_normalize() else { continue };
             let side = outward.dot(visitor.from - a).signum();
             let measure = |at| {
@@ -118,8 +106,8 @@ impl Contacts<'_> {
             };
             let key = Key::new(Key::CHARACTER_ON_EDGE, visitor.id.slot());
             let collider = Collider::Link(store.links.handles.ids()[link as usize]);
-            if side > 0.0 || encloses == NONE {
-                self.add_visit(members, number, ends, (key, collider), measure);
+            if side > 0.0 || ring == NONE {
+                self.add_visit(number, ends, (key, collider), measure);
             }
         }
     }
@@ -127,26 +115,23 @@ impl Contacts<'_> {
     /// `measure` takes the visitor's place from the first end.
     fn add_visit(
         &mut self,
-        members: &Members,
         number: u32,
         ends: [u32; 2],
         (key, collider): (Key, Collider),
         measure: impl Fn(DVec2) -> Option<(DVec2, f64, f64)>,
     ) {
-        let (Some(visitor), first) = (members.visitor(number), &members.all[ends[0] as usize])
-        else {
-            return;
-        };
-        let mask = self.tick.store.materials[first.index as usize].mask;
-        if first.node == GROUND
-            || mask & visitor.layers == 0
-            || holds(&self.tick, members, visitor, first)
+        let (tick, members) = (self.tick, &*self.members);
+        let (member, first) = (members.get(ends[0]), members.spot(ends[0]));
+        let Some(visitor) = tick.visitor(members.get(number)) else { return };
+        if !member.works()
+            || member.material(tick).mask & visitor.layers == 0
+            || holds(tick, visitor, member)
         {
             return;
         }
-        let (up, size) = (self.tick.stage.setting.up, members.all[number as usize].radius);
-        let start = visitor.from - first.origin.as_dvec2();
-        let delta = visitor.to - visitor.from - (first.velocity * self.tick.dt).as_dvec2();
+        let (up, size) = (tick.stage.setting.up, members.spot(number).radius());
+        let start = visitor.from - first.origin().as_dvec2();
+        let delta = visitor.to - visitor.from - (self.nodes.velocity(ends[0]) * tick.dt).as_dvec2();
         let level = start + delta - up * delta.dot(up);
         let underfoot = measure(level).filter(|it| visitor.stands && it.0.dot(up) >= UNDERFOOT);
         let found =
@@ -159,7 +144,7 @@ impl Contacts<'_> {
                     let beneath = visitor.stands
                         && normal.dot(up) >= UNDERFOOT
                         && delta.dot(up) > -f64::from(size);
-                    (gap < f64::from(MARGIN * first.radius) && !beneath).then(|| {
+                    (gap < f64::from(MARGIN * first.radius()) && !beneath).then(|| {
                         let (normal, gap, along) = measure(start)
                             .filter(|_| step == 1)
                             .unwrap_or((normal, gap - moved.dot(normal), along));
@@ -168,57 +153,81 @@ impl Contacts<'_> {
                 })
             });
         if let Some((normal, gap, along)) = found {
-            let touch = Touch::new((first.slot, key), normal.as_vec2(), gap as f32, size);
-            let edge = members.all[ends[1] as usize].origin - first.origin;
+            let touch = Touch::new((member.slot(tick), key), normal.as_vec2(), gap as f32, size);
+            let edge = members.spot(ends[1]).origin() - first.origin();
             let touch = Touch { along: along as f32, edge, ..touch };
-            let colliders = [Collider::Character(visitor.id), collider];
-            self.visits.push((self.touches.len(), collider));
-            self.add(
-                members,
-                touch.with_point(members, number).with_ends(members, ends),
-                colliders,
-                0.0,
-            );
+            let touch = touch.with_point(members, number).with_ends(members, ends);
+            let seat = self.add(touch, || [Collider::Character(visitor.id), collider], 0.0);
+            self.visits.extend(seat.map(|seat| (seat, collider)));
         }
     }
 }
 
 /// Whether a visitor is tied to this particle or to its rope, which would only get in its way.
-fn holds(tick: &Tick, members: &Members, visitor: &Visitor, member: &Member) -> bool {
+fn holds(tick: &Tick, visitor: &Visitor, member: &Member) -> bool {
+    let (links, slot) = (&tick.store.links, member.slot(tick));
+    let rope = member.soft(tick).is_some_and(|soft| !soft.is_closed());
+    let body = |slot| links.graph.tie(slot).body;
     member.degree > 0
-        && tick.store.links.specials().any(|(_, link)| {
-            let tied = members.of_slot(link.ends[0]);
-            let rope = tied.soft(tick).is_some_and(|soft| !soft.is_closed());
+        && links.specials().any(|(_, link)| {
             matches!(link.style.anchor, Some(Anchor::Character(id, _)) if id == visitor.id)
-                && (tied.slot == member.slot || (rope && tied.body == member.body))
+                && (link.ends[0] == slot || (rope && body(link.ends[0]) == body(slot)))
         })
 }
 
+impl Patch {
+    /// How far what a visitor stands on has moved. A body counts as a whole, or each dent in it
+    /// would roll its rider off; loose grains carry no one.
+    fn drift(&self, touch: &Touch) -> Vec2 {
+        let ([_, a, b], nodes) = (touch.nodes, &self.nodes);
+        match self.members.ring_of(a).map(|ring| self.members.rings[ring].corners()) {
+            Some(all) => {
+                all.clone().map(|it| nodes.moved(it as u32)).sum::<Vec2>() / all.len() as f32
+            }
+            None if self.members.get(a).degree == 0 => Vec2::ZERO,
+            None => nodes.moved(a) + (nodes.moved(b) - nodes.moved(a)) * touch.along,
+        }
+    }
+}
+
 impl Solver {
-    pub(super) fn shove_visitors(&mut self, store: &mut Particles, up: Vec2) {
-        let Self { members, nodes, touches, visits, shoves, .. } = self;
-        for (visitor, member) in members.visitors.iter().zip(&members.all[members.particles..]) {
-            if member.node != GROUND {
-                let motion = nodes.motions[member.node as usize];
-                let (index, velocity) = (member.index as usize, motion.velocity());
-                let shift = visitor.from + motion.moved().as_dvec2() - visitor.to;
+    pub(super) fn shove_visitors(&mut self, store: &mut Particles, up: Vec2, dt: f32) {
+        let Self { patches, directory, shoves, .. } = self;
+        for (index, visitor) in directory.visitors.iter().enumerate() {
+            let address = directory.guests[visitor.id.slot() as usize];
+            let patch = &patches[address.home as usize];
+            if patch.members.get(address.number).works() {
+                let velocity = patch.nodes.velocity(address.number);
+                let shift =
+                    visitor.from + patch.nodes.moved(address.number).as_dvec2() - visitor.to;
                 let lands = store.memory.riders.binary_search(&visitor.id).is_err();
-                let change = velocity - member.velocity;
+                let change = velocity - visitor.velocity(dt);
                 shoves.push(Shove { index, shift, velocity, change, floor: None, lands });
             }
         }
         store.memory.riders.clear();
-        for (touch, collider) in visits.iter().map(|&(index, collider)| (&touches[index], collider))
-        {
-            let [rider, under] = touch.who.map(|who| &members.all[who as usize]);
-            let visitor = &members.visitors[rider.index as usize];
-            let found = shoves.binary_search_by_key(&(rider.index as usize), |shove| shove.index);
-            if let (Ok(at), true) = (found, touch.pressed && touch.normal == up && visitor.stands) {
-                let moved = nodes.motions[under.node as usize].moved();
-                let point = under.origin + moved + touch.edge * touch.along + up * under.radius;
-                let distance = nodes.motions[rider.node as usize].moved().length();
-                shoves[at].floor = Some(Hit { collider, point, normal: up, distance });
-                store.memory.riders.push(visitor.id);
+        for patch in patches.iter() {
+            let (members, nodes) = (&patch.members, &patch.nodes);
+            for &(seat, collider) in &patch.visits {
+                let touch = patch.touching.get(seat);
+                let [rider, under] = touch.sides();
+                let index = members.get(rider).index as usize;
+                let visitor = &directory.visitors[index];
+                let found = shoves.binary_search_by_key(&index, |shove| shove.index);
+                if let (Ok(at), true) =
+                    (found, touch.pressed && touch.normal == up && visitor.stands)
+                {
+                    let (spot, moved) = (members.spot(under), nodes.moved(under));
+                    let point =
+                        spot.origin() + moved + touch.edge * touch.along + up * spot.radius();
+                    let distance = nodes.moved(rider).length();
+                    if shoves[at].floor.is_none() {
+                        let carried = patch.drift(&touch);
+                        shoves[at].shift += (carried - up * carried.dot(up)).as_dvec2();
+                    }
+                    shoves[at].floor = Some(Hit { collider, point, normal: up, distance });
+                    store.memory.riders.push(visitor.id);
+                }
             }
         }
         store.memory.riders.sort_unstable();

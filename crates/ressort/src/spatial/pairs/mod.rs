@@ -61,9 +61,16 @@ pub struct PairFinder {
     deals: Vec<Deal>,
     searchers: Vec<Searcher>,
     pairs: Vec<[u32; 2]>,
+    thins: bool,
 }
 
 impl PairFinder {
+    /// Lets a box stop looking once it has met a crowd of its own size, so that any number of them
+    /// on one spot cost no square.
+    pub(crate) fn thin_crowds(&mut self) {
+        self.thins = true;
+    }
+
     pub(crate) fn set_workers(&mut self, workers: &Workers) {
         self.workers.clone_from(workers);
     }
@@ -97,7 +104,7 @@ impl PairFinder {
             return Err(refusal(boxes));
         }
         let search = &mut at_least(&mut self.searchers, 1)[0].search;
-        search.pairs.clear();
+        search.clear(self.thins);
         search.run(self.workers.simd, |strip| {
             strip.rects.extend_from_slice(boxes);
             strip.tags.extend(0..boxes.len() as u32);
@@ -124,13 +131,13 @@ impl PairFinder {
 
     /// Searches the dealt strips. Each thread takes the next strip as it comes free.
     fn search_strips(&mut self, boxes: usize) -> &[[u32; 2]] {
-        let Self { workers, cuts, deals, searchers, pairs } = self;
+        let Self { workers, cuts, deals, searchers, pairs, thins } = self;
         let deals = &deals[..boxes.div_ceil(piece_length(boxes))];
         let strips = cuts.plan.strip_count();
         let searchers = at_least(searchers, workers.threads_for(deals.len().min(strips)));
         let next = AtomicUsize::new(0);
         workers.run(searchers.iter_mut(), |Searcher { search, taken }| {
-            search.pairs.clear();
+            search.clear(*thins);
             taken.clear();
             while let Some(number) = Some(next.fetch_add(1, Relaxed)).filter(|&it| it < strips) {
                 let start = search.pairs.len();

@@ -24,6 +24,11 @@ pub(super) struct Search {
 }
 
 impl Search {
+    pub fn clear(&mut self, thins: bool) {
+        self.pairs.clear();
+        self.sweep.thins = thins;
+    }
+
     /// Adds to `pairs` those of the strip that `gather` lists.
     pub fn run(&mut self, simd: Level, gather: impl FnOnce(&mut Strips)) {
         gather(&mut self.pending);

@@ -17,6 +17,8 @@ const BATCH: usize = 512;
 /// Up to this many boxes are tested against each other sooner than they are ordered.
 const TOO_FEW_TO_ORDER: usize = 64;
 const SAMPLES: usize = 24;
+/// More boxes of its own size than can meet one box, unless they overlap each other deeply.
+const CROWD: usize = 24;
 
 /// A strip's order, and the buffers for making and sweeping it.
 #[derive(Clone, Default)]
@@ -33,6 +35,8 @@ pub(super) struct Sweep {
     columns: [Vec<f32>; 4],
     tags: Vec<u32>,
     found: [Vec<u32>; 2],
+    /// A box stops looking once it is in a crowd.
+    pub thins: bool,
 }
 
 impl Sweep {
@@ -90,8 +94,9 @@ impl Sweep {
             let (own_right, own_bottom) = (right[place], bottom[place]);
             let owner = S::u32s::splat(simd, tags[place]);
             let guest_bits = owner & !INDEX_BITS;
-            let mut block = place + 1;
+            let (mut block, mut met, mut alike) = (place + 1, 0, 0);
             loop {
+                let before = found;
                 for part in 0..BLOCK / S::u32s::LEN {
                     let lanes = block + part * S::u32s::LEN..block + (part + 1) * S::u32s::LEN;
                     let other = S::u32s::from_slice(simd, &tags[lanes.clone()]);
@@ -104,6 +109,7 @@ impl Sweep {
                     other.compress(hit).store_slice(&mut others[found..found + S::u32s::LEN]);
                     found += hit.to_bitmask().count_ones() as usize;
                 }
+                met += found - before;
                 if found > BATCH {
                     append(&owners[..found], others, pairs);
                     found = 0;
@@ -111,6 +117,12 @@ impl Sweep {
                 block += BLOCK;
                 if block >= reach as usize {
                     break;
+                }
+                if met >= CROWD && self.thins {
+                    alike += count_alike([left, top, right, bottom], place, block - BLOCK..block);
+                    if 2 * alike >= CROWD {
+                        break;
+                    }
                 }
             }
         }
@@ -152,6 +164,18 @@ impl Sweep {
             tags[place] = strip.tags[..count][source as usize];
         }
     }
+}
+
+/// How many of `others` overlap the box at `own`, and are not much smaller.
+#[cold]
+fn count_alike(columns: [&[f32]; 4], own: usize, others: std::ops::Range<usize>) -> usize {
+    let alike_along = |other: usize, axis: usize| {
+        let (start, end) = (columns[axis], columns[axis + 2]);
+        start[other] < end[own]
+            && end[other] > start[own]
+            && 3.0 * (end[other] - start[other]) > end[own] - start[own]
+    };
+    others.filter(|&other| alike_along(other, 0) && alike_along(other, 1)).count()
 }
 
 #[inline(always)]

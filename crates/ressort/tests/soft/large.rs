@@ -1,0 +1,130 @@
+//! Worlds that are large enough to be divided among threads.
+
+use crate::support::*;
+use rand::RngExt;
+
+fn bin(width: f32) -> World {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 10.0))).unwrap();
+    world.set_workers(Workers::with_threads(1).unwrap());
+    world.add_solid(Rect::new(-5.0, 0.0, width + 10.0, 5.0)).unwrap();
+    _ = [-5.0, width].map(|x| world.add_solid(Rect::new(x, -200.0, 5.0, 200.0)).unwrap());
+    world
+}
+
+fn pile(columns: u32, rows: u32) -> World {
+    let (mut world, mut rng) = (bin(1.12 * columns as f32), seeded(5));
+    let disc = |at: u32| {
+        let [x, y] = [at % columns, at / columns].map(|it| 1.12 * (it as f32 + 0.5));
+        let place = (x + rng.random_range(-0.05..0.05), -y);
+        ParticleDef { radius: 0.5, bounce: 0.0, ..ParticleDef::at(place) }
+    };
+    world.add_particles((0..columns * rows).map(disc)).unwrap();
+    world
+}
+
+fn add_blobs(world: &mut World, columns: u32, rows: u32, height: f32) {
+    let mut rng = seeded(6);
+    for at in 0..columns * rows {
+        let [x, y] = [at % columns, at / columns].map(|it| 1.2 * (it as f32 + 0.5));
+        let position = Vec2::new(x + rng.random_range(-0.09..0.09), -height - y);
+        let matter = Matter { radius: Some(0.04), ..Matter::default() };
+        world.add_blob(BlobDef { position, radius: 0.5, matter, ..BlobDef::default() }).unwrap();
+    }
+}
+
+fn add_cloth(world: &mut World, side: u32) -> SoftId {
+    let (position, points) = (Vec2::new(-50.0, 0.0), UVec2::splat(side));
+    let matter = Matter { solid: false, ..Matter::default() };
+    let def = ClothDef { position, points, spacing: 0.1, matter, ..ClothDef::default() };
+    world.add_cloth(def).unwrap()
+}
+
+/// Grains, blobs, a cloth and a character, in several patches.
+fn medley() -> World {
+    let mut world = pile(400, 12);
+    add_blobs(&mut world, 30, 7, 13.5);
+    let cloth = add_cloth(&mut world, 96);
+    let corner = world.soft_body(cloth).unwrap().particles().last().unwrap();
+    world.set_velocity(corner, (3.0, 0.0)).unwrap();
+    world.add_character(Rect::new(220.0, -16.0, 1.0, 2.0)).unwrap();
+    world
+}
+
+/// Edits that tie patches together, and that change their members.
+fn play(world: &mut World) -> u64 {
+    world.steps(12);
+    let ids: Vec<_> = world.particles().map(|(id, _)| id).collect();
+    world.add_spring(ids[3], ids[4400 - 3], 0.1).unwrap();
+    world.remove(ids[700]).unwrap();
+    world.add_particle(ParticleDef { radius: 0.5, ..ParticleDef::at((300.0, -15.0)) }).unwrap();
+    world.steps(12);
+    world.state_hash()
+}
+
+#[test]
+fn threads_simd_levels_and_saving_change_nothing() {
+    let mut world = medley();
+    world.steps(30);
+    let saved = Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap();
+    let expected = play(&mut world);
+    let mut all = Workers::with_threads(2).unwrap().at_each_simd_level();
+    all.extend([1, 7].map(|count| Workers::with_threads(count).unwrap()));
+    for workers in all {
+        let mut other = World::from_snapshot(&saved);
+        other.set_workers(workers);
+        assert_eq!(play(&mut other), expected);
+    }
+}
+
+#[test]
+fn a_deep_pile_sleeps_with_no_overlap_across_patches_and_wakes_as_one() {
+    let mut world = pile(150, 40);
+    let rests = |world: &World| world.particles().filter(|(_, it)| it.is_resting()).count();
+    assert!((0..90).any(|_| {
+        world.steps(10);
+        rests(&world) == 6000
+    }));
+    let around = |(_, it): (_, Particle)| Rect::from_centre(it.position(), (1.0, 1.0));
+    let boxes: Vec<Rect> = world.particles().map(around).collect();
+    for &[a, b] in PairFinder::new().find(&boxes).unwrap() {
+        assert!(boxes[a as usize].min.distance(boxes[b as usize].min) > 0.97);
+    }
+    let (corner, _) = world.particles().next().unwrap();
+    world.remove(corner).unwrap();
+    world.step();
+    assert!(rests(&world) < 100, "{}", rests(&world));
+}
+
+#[test]
+fn blobs_do_not_tangle_across_patches() {
+    let mut rig = Rig { world: bin(36.0), frame: FRAMES[0] };
+    add_blobs(&mut rig.world, 30, 6, 0.0);
+    rig.steps(120);
+    rig.assert_untangled();
+}
+
+#[test]
+fn a_world_at_work_holds_little_memory() {
+    let blobs = || {
+        let mut world = bin(30.0);
+        add_blobs(&mut world, 25, 20, 0.0);
+        world
+    };
+    let cloth = || {
+        let mut world = bin(1.0);
+        add_cloth(&mut world, 100);
+        world
+    };
+    let builds: [(&dyn Fn() -> World, i64); 3] =
+        [(&|| pile(500, 20), 290), (&cloth, 520), (&blobs, 830)];
+    for (build, most) in builds {
+        let mut kept = None;
+        let heap = allocation_counter::measure(|| {
+            let world = kept.insert(build());
+            world.set_sleeping(false);
+            world.steps(150);
+        });
+        let each = heap.bytes_current / kept.unwrap().particles().len() as i64;
+        assert!(each < most, "{each} bytes a particle");
+    }
+}
