@@ -51,8 +51,14 @@ impl World {
     /// Changes anything about a particle. Start from [`Particle::def`].
     pub fn redefine_particle(&mut self, id: ParticleId, def: ParticleDef) -> Result<()> {
         let index = self.particle_index(id)?;
+        let before = self.state.particles.at(index);
+        let previous =
+            if before.position() == def.position { before.previous() } else { def.position };
         self.state.particles.redefine(index, &def, &self.state.setting)?;
-        self.teleport(id, def.position)
+        self.teleport(id, def.position)?;
+        // One that stays where it is goes on being drawn between its last two places.
+        self.state.particles.at_mut(index).place(previous, def.position);
+        Ok(())
     }
 
     /// Changes a particle's momentum by this much.
