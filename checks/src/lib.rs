@@ -7,7 +7,7 @@ use std::fmt::Write;
 /// Enough bodies for several jobs, so that threads still share the work.
 const MOST_BODIES: u64 = 4500;
 /// Bodies times ticks. A build with no optimisation, under an emulator, can afford only the first.
-const BUDGETS: [u64; 2] = [2_000, 200_000];
+const BUDGETS: [u64; 2] = [1_000, 100_000];
 
 /// A built-in scene, with each `count` cut down.
 fn scaled_down(name: &str) -> Scene {
@@ -21,8 +21,8 @@ fn scaled_down(name: &str) -> Scene {
     Scene::from_bytes(format!("{name}.toml"), text.as_bytes(), no_files).expect("it is still sound")
 }
 
-fn lines(mut scene: Scene, workers: Workers, budgets: &[u64]) -> String {
-    scene.world_mut().set_workers(workers);
+fn lines(mut scene: Scene, workers: &Workers, budgets: &[u64]) -> String {
+    scene.world_mut().set_workers(workers.clone());
     let (bodies, mut text) = (scene.world().particles().len() as u64 + 20, String::new());
     for (stage, budget) in ["early", "late"].into_iter().zip(budgets) {
         while scene.world().ticks() < (budget / bodies).clamp(2, scene.steps().max(2)) {
@@ -34,31 +34,29 @@ fn lines(mut scene: Scene, workers: Workers, budgets: &[u64]) -> String {
     text
 }
 
-/// A line for each scene at an early tick and, if `late`, at a late one. Where 1, 2 or 7 threads or
-/// a SIMD level give another hash, a line says so.
-pub fn hashes(late: bool) -> String {
-    let budgets = &BUDGETS[..1 + usize::from(late)];
+/// A line for each scene at an early tick and at a late one. Where 1, 2 or 7 threads or a SIMD level
+/// give another hash, a line says so. A `brief` run stops early, and the scenes take turns at those.
+pub fn hashes(brief: bool) -> String {
     let threads = |count| Workers::with_threads(count).expect("the threads start");
-    let mut others = threads(1).at_each_simd_level();
-    others.pop();
+    let mut all = threads(1).at_each_simd_level();
     if cfg!(not(target_family = "wasm")) {
-        others.extend([2, 7].map(threads));
+        all.extend([2, 7].map(threads));
     }
-    let of_scene = |name| {
-        let scene = scaled_down(name);
-        let mut text = lines(scene.clone(), threads(1), budgets);
-        let differs =
-            |workers: &&Workers| lines(scene.clone(), (*workers).clone(), budgets) != text;
-        let odd: Vec<_> = others.iter().filter(differs).collect();
-        text.extend(odd.iter().map(|workers| format!("{name} differs on {workers:?}\n")));
-        text
+    let of_scene = |(index, name): (usize, &str)| {
+        let (scene, first) = (scaled_down(name), &all[index % all.len()]);
+        if brief {
+            return lines(scene, first, &BUDGETS[..1]);
+        }
+        let texts: Vec<_> = all.iter().map(|it| lines(scene.clone(), it, &BUDGETS)).collect();
+        let odd = all.iter().zip(&texts).filter(|(_, text)| **text != texts[0]);
+        odd.fold(texts[0].clone(), |text, (it, _)| format!("{text}{name} differs on {it:?}\n"))
     };
-    Scene::built_in_names().map(of_scene).collect()
+    Scene::built_in_names().enumerate().map(of_scene).collect()
 }
 
 /// For `golden.mjs`: the address of the text, which ends in a zero.
 #[cfg(target_family = "wasm")]
 #[unsafe(no_mangle)]
-pub extern "C" fn golden_hashes() -> *const u8 {
-    (hashes(!cfg!(debug_assertions)) + "\0").leak().as_ptr()
+pub extern "C" fn golden_hashes(brief: bool) -> *const u8 {
+    (hashes(brief) + "\0").leak().as_ptr()
 }

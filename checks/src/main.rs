@@ -1,5 +1,5 @@
-//! Prints the hashes. `cargo run --release -p ressort-checks > checks/golden.txt` renews them.
+//! Prints the hashes. `cargo run -p ressort-checks > checks/golden.txt` renews them.
 
 fn main() {
-    print!("{}", ressort_checks::hashes(!cfg!(debug_assertions)));
+    print!("{}", ressort_checks::hashes(std::env::args().any(|it| it == "--brief")));
 }

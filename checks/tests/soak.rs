@@ -8,13 +8,15 @@ use ressort_scene::{Controls, Scene, Tool};
 
 fn assert_nothing_lost(scene: &Scene, bodies: usize, context: &str) {
     let (world, room) = (scene.world(), scene.world().room().unwrap().bounds);
+    // The ends of the bridge are pinned on the faces of cliffs.
+    let is_pin = |place: &Vec2| [160.0, 448.0].contains(&place.x) && place.y == 179.0;
     let particles = world.particles().map(|(_, it)| it.position());
     let places = particles.chain(world.characters().map(|(_, it)| it.position()));
     let mut count = 0;
     for place in places {
         let inside = place.cmpgt(room.min).all() && place.cmplt(room.max()).all();
         let walls = world.query_point(place, Filter::WALLS).unwrap();
-        assert!(inside && walls.is_empty(), "{context}: a body at {place} is in {walls:?}");
+        assert!(inside && (walls.is_empty() || is_pin(&place)), "{context}: a body at {place} is in {walls:?}");
         count += 1;
     }
     assert_eq!(count, bodies, "{context}");

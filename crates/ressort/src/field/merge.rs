@@ -48,6 +48,8 @@ impl Meetings {
         pairs: &mut Vec<[u32; 2]>,
     ) {
         self.finder.set_workers(workers);
+        // Those that are passed over in a dense heap meet in a later tick.
+        self.finder.thin_crowds();
         self.boxes.clear();
         self.boxes.extend((0..count).map(|index| course(index).bounds()));
         let near = self.finder.find(&self.boxes).unwrap_or_default().iter();

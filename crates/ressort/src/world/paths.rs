@@ -48,6 +48,8 @@ pub struct Trail {
     length: usize,
     /// Each place, and whether the body jumped to it.
     places: VecDeque<(Vec2, bool)>,
+    /// The tick at which it last recorded.
+    seen: Option<u64>,
 }
 
 impl Trail {
@@ -58,13 +60,14 @@ impl Trail {
 
     /// An empty trail of something that is no body. Feed it with [`extend`](Self::extend).
     pub fn unattached(length: usize) -> Self {
-        Self { body: None, length, places: VecDeque::new() }
+        Self { body: None, length, places: VecDeque::new(), seen: None }
     }
 
-    /// Notes where the body is. Call it after each step. A teleport or a wrap leaves a gap, and the
-    /// trail of a removed body stays as it was.
+    /// Notes where the body is. Call it after each step or frame. A teleport or a wrap leaves a gap,
+    /// unless several ticks have passed, and the trail of a removed body stays as it was.
     pub fn record(&mut self, world: &World) {
-        let Some(body) = self.body else { return };
+        let (now, seen) = (world.ticks(), self.seen.replace(world.ticks()));
+        let Some(body) = self.body.filter(|_| seen != Some(now)) else { return };
         let ends = match body {
             Body::Character(id) => world
                 .character(id)
@@ -74,7 +77,8 @@ impl Trail {
                 .map(|it| (it.previous(), it.position(), Vec2::splat(it.radius()))),
         };
         if let Ok((from, to, size)) = ends {
-            self.extend(from, to, size.max_element());
+            let skipped = seen.is_some_and(|seen| now > seen + 1);
+            self.extend(from, to, if skipped { f32::INFINITY } else { size.max_element() });
         }
     }
 

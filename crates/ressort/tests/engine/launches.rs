@@ -142,3 +142,18 @@ fn an_aimed_launch_has_the_textbook_angles_and_passes_through_its_target() {
         }
     });
 }
+
+#[test]
+fn a_trail_is_whole_at_any_frame_rate() {
+    for frames in [20, 144] {
+        let mut world = World::new(WorldDef::default()).unwrap();
+        let fast = ParticleDef { velocity: Vec2::new(600.0, 0.0), ..ParticleDef::default() };
+        let mut trail = Trail::new(world.add_particle(fast).unwrap(), 1000);
+        for _ in 0..=frames {
+            trail.record(&world);
+            world.advance(1.0 / f64::from(frames)).unwrap();
+        }
+        let length: f32 = trail.segments().map(|(from, to)| from.distance(to)).sum();
+        assert!((length - 600.0).abs() < 11.0 && trail.points().count() <= 62, "{length}");
+    }
+}
