@@ -23,7 +23,7 @@ pub(crate) struct Pulls {
 
 impl Pulls {
     /// `None` if the particle needs an encounter.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn get(&self, lane: usize) -> Option<Vec2> {
         (self.too_close >> lane & 1 == 0).then(|| Vec2::new(self.pull[0][lane], self.pull[1][lane]))
     }
@@ -32,7 +32,7 @@ impl Pulls {
 impl Batch {
     pub const SIZE: usize = LANES;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set(&mut self, lane: usize, position: Vec2, velocity: Vec2, mask: u32) {
         [self.position[0][lane], self.position[1][lane]] = position.into();
         [self.velocity[0][lane], self.velocity[1][lane]] = velocity.into();
@@ -40,7 +40,7 @@ impl Batch {
     }
 
     /// The pull on each in the middle of its tick.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn pulls<S: Simd>(&self, simd: S, attractors: &[Attractor], dt: f32) -> Pulls {
         let load = |lanes: &[f32; LANES]| f32x16::load_array_ref(simd, lanes);
         let (zero, mask) = (f32x16::splat(simd, 0.0), u32x16::load_array_ref(simd, &self.mask));

@@ -152,7 +152,7 @@ impl Block {
     }
 
     /// One tick of flight for every lane but those whose bits are set in `held`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fly<S: Simd>(
         &mut self,
         simd: S,

@@ -115,7 +115,7 @@ impl Job<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn fly<S: Simd>(
     simd: S,
     job: &Job,

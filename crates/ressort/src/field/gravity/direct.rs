@@ -11,7 +11,7 @@ const JOB: usize = 512;
 
 /// A squared distance, kept from zero within a core and unchanged outside it. The two join
 /// smoothly, since a kink would cost a body some energy each time that it crossed.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn faded<S: Simd>(squared: f32x16<S>, core_squared: f32x16<S>) -> f32x16<S> {
     let depth = core_squared - squared.min(core_squared);
     // 1 / (2 × core²) to within an eighth, which is near enough and needs no division.
@@ -31,7 +31,7 @@ pub(super) struct Pulled<S: Simd> {
 }
 
 impl<S: Simd> Pulled<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(simd: S, leaf: &Leaf, law: Law) -> Self {
         let zero = f32x16::splat(simd, 0.0);
         Self {
@@ -45,7 +45,7 @@ impl<S: Simd> Pulled<S> {
     }
 
     /// A body's pull on itself comes out as zero, so it needs no test.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn by_body(&mut self, leaf: &Leaf, lane: usize) {
         let simd = self.x.simd;
         let (x, y) = (self.x - leaf.x[lane], self.y - leaf.y[lane]);
@@ -56,7 +56,7 @@ impl<S: Simd> Pulled<S> {
         self.stiffness += stiffness;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn by_leaf(&mut self, leaf: &Leaf) {
         for lane in 0..LANES {
             self.by_body(leaf, lane);
@@ -65,7 +65,7 @@ impl<S: Simd> Pulled<S> {
 
     /// A clump can be too dense for a tick although no pair in it is. Its pull is then cut to one
     /// that a tick can follow, or it would burst.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn store(self, items: &mut [Item]) {
         let overload = (self.stiffness.abs() * self.law.overload).max(1.0);
         let (x, y) = ((self.pull[0] / overload).to_array(), (self.pull[1] / overload).to_array());
@@ -82,7 +82,7 @@ pub(super) fn sum(leaves: &[Leaf], law: Law, items: &mut [Item], workers: &Worke
     });
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sum_job<S: Simd>(simd: S, own: &[Leaf], all: &[Leaf], law: Law, items: &mut [Item]) {
     for (leaf, items) in own.iter().zip(items.chunks_mut(LANES)) {
         let mut pulled = Pulled::new(simd, leaf, law);

@@ -27,7 +27,7 @@ pub(super) struct Reach<S: Simd> {
 
 impl Series {
     /// The same series about sixteen other points, at these offsets.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn moved<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> Series<f32x16<S>> {
         let simd = x.simd;
         let mut rows = [[f32x16::splat(simd, 0.0); ORDERS + 1]; ORDERS];
@@ -48,7 +48,7 @@ impl Series {
 
 impl<S: Simd> Series<f32x16<S>> {
     /// Adds the pull of a group to the chosen lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn add(&mut self, source: &Cell, reach: &Reach<S>, lanes: mask32x16<S>) {
         let simd = reach.x.simd;
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
@@ -96,7 +96,7 @@ impl<S: Simd> Series<f32x16<S>> {
         self.stiffness += cubed * mass;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lane(&self, lane: usize) -> Series {
         let mut one = Series { stiffness: self.stiffness[lane], ..Series::default() };
         for order in 0..ORDERS {

@@ -27,12 +27,12 @@ pub(super) struct Item {
 }
 
 /// Turns the bits of a float into an integer in the same order, and back.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn ordered(bits: i32) -> i32 {
     bits ^ ((bits >> 31) & i32::MAX)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn coordinate(place: i32) -> f32 {
     f32::from_bits(ordered(place) as u32)
 }
@@ -45,7 +45,7 @@ impl Item {
         Self { place: [place(at.x), place(at.y)], mass, index: index as u32 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set_pull(&mut self, pull: Vec2) {
         self.place = [pull.x.to_bits() as i32, pull.y.to_bits() as i32];
     }
@@ -56,7 +56,7 @@ impl Item {
     }
 
     /// No two are equal, so the halves are the same whichever way they are found.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn key(&self, axis: usize) -> i64 {
         i64::from(self.place[axis]) << 32 | i64::from(self.index)
     }
@@ -103,7 +103,7 @@ pub(super) struct Tree {
 }
 
 /// The bodies in a full cell of this level.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn span(level: usize) -> usize {
     1 << (4 * level)
 }
@@ -168,13 +168,13 @@ impl Tree {
         self.levels.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn cells(&self, level: usize) -> &[Cell] {
         &self.levels[level - 1]
     }
 
     /// The numbers of a cell's children.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn children(&self, level: usize, index: usize) -> std::ops::Range<usize> {
         let below = if level == 1 { self.count } else { self.cells(level - 1).len() };
         index * LANES..below.min((index + 1) * LANES)
@@ -196,7 +196,7 @@ fn caution(heaviness: f32) -> f32 {
 }
 
 /// Within 7%, which is all that a core needs: the bits of a float are nearly its logarithm.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn two_thirds_power(value: f32) -> f32 {
     f32::from_bits((value.to_bits() as i32 as f32 * (2.0 / 3.0)) as u32 + 1f32.to_bits() / 3)
 }
@@ -220,7 +220,7 @@ fn halve(items: &mut [Item], unit: usize, workers: &Workers) {
 }
 
 /// The least and greatest of each coordinate, four items at a time.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn bounds<S: Simd>(simd: S, items: &[Item]) -> ([i32; 2], [i32; 2]) {
     let (fours, rest) = items.as_chunks::<4>();
     let last = std::array::from_fn(|at| *rest.get(at).unwrap_or(&items[0]));
@@ -237,7 +237,7 @@ fn bounds<S: Simd>(simd: S, items: &[Item]) -> ([i32; 2], [i32; 2]) {
 }
 
 /// Taking every field, and not only the places, makes this one plain load.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn side_by_side_items<S: Simd>(simd: S, items: &[Item; 4]) -> i32x16<S> {
     let mut words = [0; LANES];
     for (words, item) in words.as_chunks_mut().0.iter_mut().zip(items) {
@@ -257,7 +257,7 @@ fn order_by_index(items: &mut [Item]) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sum_up_leaves<S: Simd>(simd: S, leaves: &[Leaf], cells: &mut [Cell]) {
     let zero = f32x16::splat(simd, 0.0);
     for (leaf, cell) in leaves.iter().zip(cells) {
@@ -277,7 +277,7 @@ fn sum_up_leaves<S: Simd>(simd: S, leaves: &[Leaf], cells: &mut [Cell]) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn sum_up_cells<S: Simd>(simd: S, children: &[Cell], cells: &mut [Cell]) {
     for (children, cell) in children.chunks(LANES).zip(cells) {
         *cell = join(&side_by_side(simd, children));
@@ -285,7 +285,7 @@ fn sum_up_cells<S: Simd>(simd: S, children: &[Cell], cells: &mut [Cell]) {
 }
 
 /// Up to sixteen cells, a lane each. Spare lanes are points with no mass, at the first cell.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn side_by_side<S: Simd>(simd: S, cells: &[Cell]) -> Cell<f32x16<S>> {
     let spare = Cell { x: cells[0].x, y: cells[0].y, ..Cell::default() };
     macro_rules! column {
@@ -317,7 +317,7 @@ pub(super) fn side_by_side<S: Simd>(simd: S, cells: &[Cell]) -> Cell<f32x16<S>> 
 }
 
 /// The cell that holds all sixteen.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn join<S: Simd>(parts: &Cell<f32x16<S>>) -> Cell {
     // Bodies with no mass still need a centre.
     let share = parts.weight + 1e-18;

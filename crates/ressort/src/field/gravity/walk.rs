@@ -88,12 +88,12 @@ impl Walk<'_> {
     #[inline(never)]
     fn descend<S: Simd>(&mut self, simd: S, visit: Visit, series: &Series) {
         simd.vectorize(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             || self.visit_cell(simd, visit, series),
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn visit_cell<S: Simd>(&mut self, simd: S, visit: Visit, series: &Series) {
         let (tree, level) = (self.tree, visit.level - 1);
         let (cell, children) =
@@ -144,7 +144,7 @@ impl Walk<'_> {
         self.lists.handed_down.truncate(start);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn visit_leaf<S: Simd>(&mut self, simd: S, visit: Visit, series: &Series) {
         let tree = self.tree;
         let cell = &tree.cells(1)[visit.index];
@@ -176,7 +176,7 @@ impl Walk<'_> {
     }
 
     /// Lines up the sources that were handed down to a cell, for these of its own lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn take_over(&mut self, visit: &Visit, lanes: u16) {
         let Lists { handed_down, waiting } = &mut *self.lists;
         waiting.resize(visit.sources.len(), Source::default());
@@ -188,14 +188,14 @@ impl Walk<'_> {
         waiting.truncate(count);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn open(&mut self, Source { index, level, .. }: Source, lanes: u16) {
         let children = self.tree.children(level.into(), index as usize);
         let child = |index| Source { index: index as u32, level: level - 1, lanes };
         self.lists.waiting.extend(children.map(child));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn reach<S: Simd>(
         &self,
         source: &Cell,
@@ -211,7 +211,7 @@ impl Walk<'_> {
 
     /// The lanes over which a source's series holds. It does not across the edge of a core, unless
     /// both groups are small beside that.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn far_lanes<S: Simd>(&self, source: &Cell, radius: f32x16<S>, reach: &Reach<S>) -> u16 {
         let (both, wary) = (radius + source.radius, radius * source.caution);
         let width = wary.max(source.radius) * 0.75 + wary.min(source.radius) * 0.5;

@@ -86,7 +86,7 @@ impl Bodies {
         self.all.is_empty()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fill<S: Simd>(&mut self, simd: S, tick: &Tick, members: &Members, nodes: &mut Nodes) {
         for ring in members.rings.iter().filter(|ring| !members.get(ring.first).is(ASLEEP)) {
             let first_points = self.points.len();
@@ -179,7 +179,7 @@ impl Bodies {
         append(&mut self.all, body);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn solve<S: Simd>(&mut self, simd: S, motions: &mut [Motion], h: f32) {
         for body in &self.all {
             let rows = body.nodes.len().div_ceil(WIDTH);
@@ -247,7 +247,7 @@ impl Body {
         jumps
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn solve<S: Simd>(
         &self,
         simd: S,

@@ -125,7 +125,7 @@ impl Discs {
 
     /// Measures the pairs, and starts the nodes from their impulses. Lists in `doubtful` those that
     /// `look_closer` must see.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn fill<S: Simd>(
         &mut self,
         simd: S,
@@ -224,7 +224,7 @@ impl Discs {
         ([nodes[0][lane], nodes[1][lane]], read(impulse, lane), read(&batch.offset, lane))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn solve<S: Simd>(&self, simd: S, all: &mut [Pairs], motions: &mut [Motion], h: f32) {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         let (tiny, rate) = (f32x8::splat(simd, TINY), 1.0 / h);

@@ -220,7 +220,7 @@ impl Strands {
     }
 
     /// Takes the links' spans and loads as the tick begins.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn measure<S: Simd>(&mut self, simd: S, tick: &Tick, spots: &[Spot]) {
         let (zero, tensions) = (f32x8::splat(simd, 0.0), &tick.store.links.tensions[..]);
         let mut before = Wide(zero, zero);

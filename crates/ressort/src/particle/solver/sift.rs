@@ -14,7 +14,7 @@ const CROWD: u32 = 12;
 const MOST_CORNERS: u64 = 256;
 
 /// The pairs from `first` on, as two columns. Past the end they repeat the last.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn columns(pairs: &[[u32; 2]], first: usize) -> [Lanes<u32>; 2] {
     let eight: Lanes<[u32; 2]> = match pairs[first..].first_chunk() {
         Some(eight) => *eight,
@@ -24,7 +24,7 @@ fn columns(pairs: &[[u32; 2]], first: usize) -> [Lanes<u32>; 2] {
 }
 
 /// Moves the pairs from `first` on whose bits are set to the end of those that are `kept`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn keep(pairs: &mut [[u32; 2]], first: usize, bits: u64, kept: &mut usize) {
     for lane in 0..WIDTH.min(pairs.len() - first) {
         pairs[*kept] = pairs[first + lane];
@@ -33,7 +33,7 @@ fn keep(pairs: &mut [[u32; 2]], first: usize, bits: u64, kept: &mut usize) {
 }
 
 /// Where along a line from the origin a point is nearest, from 0 to 1.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn along<S: Simd>(point: Wide<S>, line: Wide<S>) -> f32x8<S> {
     let simd = point.0.simd;
     let along = point.dot(line) / at_least(line.dot(line), f32x8::splat(simd, TINY));
@@ -41,7 +41,7 @@ fn along<S: Simd>(point: Wide<S>, line: Wide<S>) -> f32x8<S> {
 }
 
 /// Sifts the pairs that follow those already `sifted`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn discs<S: Simd>(
     simd: S,
     (pairs, sifted): (&mut Vec<[u32; 2]>, usize),
@@ -71,7 +71,7 @@ pub fn discs<S: Simd>(
 }
 
 /// Likewise; each pair is a particle and an edge.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn on_edges<S: Simd>(
     simd: S,
     (pairs, sifted): (&mut Vec<[u32; 2]>, usize),

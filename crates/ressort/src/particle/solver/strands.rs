@@ -104,7 +104,7 @@ fn solve(
     });
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn eliminate<S: Simd>(
     simd: S,
     (rows, kinds): (&[Row], &[Kind]),
@@ -178,7 +178,7 @@ fn eliminate<S: Simd>(
 }
 
 /// Finds the impulses, and the share of them that each strand can bear.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn substitute<S: Simd>(simd: S, (rows, kinds): (&[Row], &[Kind]), work: &mut [Work]) -> f32x8<S> {
     let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
     let (mut passed, mut worst, mut useful, mut spent) = (zero, one, zero, zero);
@@ -199,7 +199,7 @@ fn substitute<S: Simd>(simd: S, (rows, kinds): (&[Row], &[Kind]), work: &mut [Wo
     at_most(spent.simd_gt(useful).select(at_least(useful, zero) / spent, one), one / worst)
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn apply<S: Simd>(
     simd: S,
     (rows, kinds): (&mut [Row], &[Kind]),

@@ -60,7 +60,7 @@ impl Touching {
         self.faces = self.batches.len();
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn put(&mut self, seat: Seat, touch: &Touch) {
         if seat.lane() == 0 {
             self.add_batch();
@@ -86,7 +86,7 @@ impl Touching {
     }
 
     /// A touch as it is now.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn get(&self, seat: Seat) -> Touch {
         let (batch, lane) = (&self.batches[seat.batch()], seat.lane());
         Touch {
@@ -123,7 +123,7 @@ impl Touching {
     }
 
     /// Starts the nodes from the impulses.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn warm<S: Simd>(&self, simd: S, nodes: &mut Nodes) {
         for batch in &self.batches {
             let shares = shares(simd, &batch.give, load(simd, &batch.along));
@@ -133,7 +133,7 @@ impl Touching {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn solve<S: Simd>(&mut self, simd: S, nodes: &mut Nodes, h: f32) {
         for &batch in &self.order {
             let flush = batch as usize >= self.faces;
@@ -143,14 +143,14 @@ impl Touching {
 }
 
 /// What an impulse on the point does to it and to each end.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn shares<S: Simd>(simd: S, give: &[Lanes; 3], along: f32x8<S>) -> [f32x8<S>; 3] {
     [load(simd, &give[0]), (along - 1.0) * load(simd, &give[1]), -along * load(simd, &give[2])]
 }
 
 impl Batch {
     /// Brings the normal and the place on the edge up to date, and gives the gap.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn measure<S: Simd>(&mut self, simd: S, point: Wide<S>, end: Wide<S>) -> f32x8<S> {
         let (zero, one, tiny) =
             (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0), f32x8::splat(simd, TINY));
@@ -172,7 +172,7 @@ impl Batch {
         passed.select(f32x8::splat(simd, 1e12), normal.dot(away) - load(simd, &self.reach))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn solve<S: Simd>(&mut self, simd: S, nodes: &mut Nodes, flush: bool, rate: f32) {
         let (zero, reach) = (f32x8::splat(simd, 0.0), load(simd, &self.reach));
         let (old, old_shares) =

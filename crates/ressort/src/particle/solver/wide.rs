@@ -12,12 +12,12 @@ macro_rules! widely {
         let result = match ($workers.simd.as_avx2(), $workers.simd.as_sse2()) {
             (Some($simd), _) => fearless_simd::Simd::vectorize(
                 $simd,
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 || $kernel,
             ),
             (_, Some($simd)) => fearless_simd::Simd::vectorize(
                 $simd,
-                #[inline(always)]
+                #[cfg_attr(optimised, inline(always))]
                 || $kernel,
             ),
             _ => unreachable!("every x86-64 has SSE2"),
@@ -35,7 +35,7 @@ pub type Lanes<T = f32> = [T; WIDTH];
 /// A squared length below this gives no direction.
 pub const TINY: f32 = 1e-30;
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
     f32x8::load_array_ref(simd, lanes)
 }
@@ -51,7 +51,7 @@ pub fn write(pair: &mut [Lanes; 2], lane: usize, value: Vec2) {
 }
 
 /// As `scalar::Bounded`: of two zeros, the same one on every target.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn at_least<S: Simd>(value: f32x8<S>, least: f32x8<S>) -> f32x8<S> {
     // That is just what the instruction does on x86.
     if cfg!(target_arch = "x86_64") {
@@ -61,7 +61,7 @@ pub fn at_least<S: Simd>(value: f32x8<S>, least: f32x8<S>) -> f32x8<S> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn at_most<S: Simd>(value: f32x8<S>, most: f32x8<S>) -> f32x8<S> {
     if cfg!(target_arch = "x86_64") {
         value.min(most)
@@ -70,7 +70,7 @@ pub fn at_most<S: Simd>(value: f32x8<S>, most: f32x8<S>) -> f32x8<S> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn within<S: Simd>(value: f32x8<S>, limit: f32x8<S>) -> f32x8<S> {
     at_most(at_least(value, -limit), limit)
 }
@@ -79,37 +79,37 @@ pub fn within<S: Simd>(value: f32x8<S>, limit: f32x8<S>) -> f32x8<S> {
 pub struct Wide<S: Simd>(pub f32x8<S>, pub f32x8<S>);
 
 impl<S: Simd> Wide<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn load(simd: S, [x, y]: &[Lanes; 2]) -> Self {
         Self(load(simd, x), load(simd, y))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat(simd: S, vector: Vec2) -> Self {
         Self(f32x8::splat(simd, vector.x), f32x8::splat(simd, vector.y))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn cross(self, other: Self) -> f32x8<S> {
         self.0 * other.1 - self.1 * other.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lanes(self) -> [Lanes; 2] {
         [self.0.to_array(), self.1.to_array()]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn dot(self, other: Self) -> f32x8<S> {
         self.0 * other.0 + self.1 * other.1
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn select(mask: mask32x8<S>, a: Self, b: Self) -> Self {
         Self(mask.select(a.0, b.0), mask.select(a.1, b.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn perp(self) -> Self {
         Self(-self.1, self.0)
     }
@@ -118,7 +118,7 @@ impl<S: Simd> Wide<S> {
 impl<S: Simd> Add for Wide<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0, self.1 + other.1)
     }
@@ -127,7 +127,7 @@ impl<S: Simd> Add for Wide<S> {
 impl<S: Simd> Sub for Wide<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0, self.1 - other.1)
     }
@@ -136,20 +136,20 @@ impl<S: Simd> Sub for Wide<S> {
 impl<S: Simd> Mul<f32x8<S>> for Wide<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul(self, scale: f32x8<S>) -> Self {
         Self(self.0 * scale, self.1 * scale)
     }
 }
 
 /// Zips each half of `a` with that half of `b`: one instruction a result, where a whole zip is two.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = a.simd.level().as_avx2() {
         use std::arch::x86_64::{__m256, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
         fearless_simd::kernel!(
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn unpack(avx2: Avx2, a: __m256, b: __m256) -> [__m256; 2] {
                 [_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b)]
             }
@@ -162,7 +162,7 @@ fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
 }
 
 /// Transposes the 4×4 block in each half.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     let ((p, q), (r, s)) = (zip_halves(a, c), zip_halves(b, d));
     let ((a, b), (c, d)) = (zip_halves(p, r), zip_halves(q, s));
@@ -180,24 +180,24 @@ fn no_such_node() -> ! {
     unreachable!("a lane names a node that is not there")
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn node<'a, T>(all: &'a [T], at: &Lanes<u32>, lane: usize) -> &'a T {
     all.get(at[lane] as usize).unwrap_or_else(|| no_such_node())
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn node_mut<'a, T>(all: &'a mut [T], at: &Lanes<u32>, lane: usize) -> &'a mut T {
     all.get_mut(at[lane] as usize).unwrap_or_else(|| no_such_node())
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn two<S: Simd>(simd: S, all: &[impl Quad], at: &Lanes<u32>, lane: usize) -> f32x8<S> {
     let low = f32x4::load_array_ref(simd, node(all, at, lane).floats());
     low.combine(f32x4::load_array_ref(simd, node(all, at, lane + 4).floats()))
 }
 
 /// The two vectors of eight nodes.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn gather<S: Simd>(simd: S, all: &[impl Quad], at: &Lanes<u32>) -> (Wide<S>, Wide<S>) {
     let rows = [
         two(simd, all, at, 0),
@@ -209,7 +209,7 @@ pub fn gather<S: Simd>(simd: S, all: &[impl Quad], at: &Lanes<u32>) -> (Wide<S>,
     (Wide(x, y), Wide(u, v))
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn scatter<S: Simd>(
     motions: &mut [Motion],
     at: &Lanes<u32>,
@@ -227,7 +227,7 @@ pub fn scatter<S: Simd>(
 /// Lanes in order, for a gather or a scatter of eight nodes in a row.
 pub const IN_A_ROW: Lanes<u32> = [0, 1, 2, 3, 4, 5, 6, 7];
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn scatter_add<S: Simd>(sums: &mut [Vec2], at: &Lanes<u32>, terms: Wide<S>) {
     let (low, high) = zip_halves(terms.0, terms.1);
     let (low, high) = (low.to_array(), high.to_array());
@@ -238,7 +238,7 @@ pub fn scatter_add<S: Simd>(sums: &mut [Vec2], at: &Lanes<u32>, terms: Wide<S>) 
 }
 
 /// The sum of each one's lanes, taken in the same order on every target.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn sums<S: Simd>(terms: [f32x8<S>; 4]) -> [f32; 4] {
     let [a, b, c, d] = transpose(terms);
     let (low, high) = ((a + b) + (c + d)).split();
@@ -246,7 +246,7 @@ pub fn sums<S: Simd>(terms: [f32x8<S>; 4]) -> [f32; 4] {
 }
 
 /// The lanes whose bits are set.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub fn lanes_of(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % WIDTH);

@@ -41,7 +41,7 @@ pub(super) struct Sweep {
 
 impl Sweep {
     /// Orders the boxes by slot, and gives the number of tests that a sweep would take.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn order_roughly(&mut self, rects: &[Rect]) -> u64 {
         self.order.resize(rects.len(), 0);
         self.reach.resize(rects.len(), 0);
@@ -81,7 +81,7 @@ impl Sweep {
     }
 
     /// Appends the pairs. They come by place in the order, so the SIMD width does not show.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn find<S: Simd>(&mut self, simd: S, strip: Strip, pairs: &mut Vec<[u32; 2]>) {
         self.lay_out(strip);
         let padded = self.reach.len() + BLOCK;
@@ -142,13 +142,13 @@ impl Sweep {
         self.test_count()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn test_count(&self) -> u64 {
         self.reach.iter().zip(1..).map(|(reach, next)| u64::from(reach.saturating_sub(next))).sum()
     }
 
     /// Fills the columns in `order`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lay_out(&mut self, strip: Strip) {
         let count = strip.len();
         let [left, top, right, bottom] =
@@ -178,7 +178,7 @@ fn count_alike(columns: [&[f32]; 4], own: usize, others: std::ops::Range<usize>)
     others.filter(|&other| alike_along(other, 0) && alike_along(other, 1)).count()
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn append(owners: &[u32], others: &[u32], pairs: &mut Vec<[u32; 2]>) {
     pairs.extend(owners.iter().zip(others).map(|(owner, other)| {
         let (a, b) = (owner & INDEX_BITS, other & INDEX_BITS);

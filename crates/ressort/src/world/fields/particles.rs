@@ -88,7 +88,7 @@ impl State {
     }
 
     /// Adds all else to the kicks that the particles from `first` on have from each other.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add_kicks<S: Simd>(
         &self,
         simd: S,
