@@ -1,4 +1,4 @@
-//! Two blocks of people meet head-on, each making for the other's ground. A round is all ten seconds.
+//! Two blocks of people meet head-on, each making for the other's ground. A round is the whole meeting.
 
 use crate::harness::{Case, Clock, Goal, Trial, Value, Verdict, Workload, json};
 use rand::RngExt;
@@ -20,10 +20,20 @@ pub const WORKLOAD: Workload = Workload {
     peer: Some(peers::start),
 };
 
+/// Blocks that are too dense to slip through each other. The variant is how far apart people stand.
+pub const DENSE: Workload = Workload {
+    name: "crowd-dense",
+    about: "the same, standing closer, for 20 s",
+    sizes: &[2_500],
+    variants: &["0.8 m", "0.7 m", "0.6 m"],
+    goal: Goal::Faster(3.0),
+    rounds: 1,
+    threaded: false,
+    ..WORKLOAD
+};
+
 const RADIUS: f32 = 0.25;
 const SPEED: f32 = 1.3;
-const SPACING: f32 = 1.0;
-const TICKS: usize = 600;
 /// Overlap is looked for after each run of this many ticks.
 const RUN: usize = 20;
 const MOST_OVERLAP: f64 = 0.012;
@@ -50,14 +60,22 @@ fn distance(a: Point, b: Point) -> f32 {
     ((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])).sqrt()
 }
 
+/// How far apart people stand, and the ticks for which they walk.
+fn setting(case: &Case) -> (f32, usize) {
+    let spacing = case.variant.strip_suffix(" m").and_then(|number| number.parse().ok());
+    spacing.map_or((1.0, 600), |spacing| (spacing, 1200))
+}
+
 /// Each agent's start and goal. A block is twice as wide as it is deep, and 2 m from the other.
 fn input(case: &Case) -> Vec<[Point; 2]> {
     let (mut rng, rows) = (case.rng(), (case.size as f32).sqrt().round() as usize);
-    let across = (rows / 2) as f32 * SPACING + 20.0;
+    let (spacing, ticks) = setting(case);
+    let across = (rows / 2) as f32 * spacing + (ticks / 30) as f32;
+    let shake = (0.2 * spacing).min(0.5 * spacing - RADIUS);
     let agent = |n: usize| {
         let (side, place) = (if n.is_multiple_of(2) { -1.0 } else { 1.0 }, n / 2);
         let [x, y] = [place / rows, place % rows]
-            .map(|it| (it as f32 + rng.random_range(-0.2..0.2)) * SPACING);
+            .map(|it| it as f32 * spacing + rng.random_range(-shake..shake));
         [[side * (1.0 + x), y], [side * (1.0 + x - across), y]]
     };
     (0..case.size).map(agent).collect()
@@ -72,13 +90,14 @@ trait Simulator {
 struct Meeting<S> {
     simulator: S,
     errands: Vec<[Point; 2]>,
+    ticks: usize,
     overlap: f32,
 }
 
 impl<S: Simulator> Trial for Meeting<S> {
     fn round(&mut self, clock: &mut Clock) {
         self.simulator.restart();
-        for _ in 0..TICKS / RUN {
+        for _ in 0..self.ticks / RUN {
             clock.time(RUN * self.errands.len(), || (0..RUN).for_each(|_| self.simulator.step()));
             let mut all = self.simulator.positions();
             all.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -110,7 +129,8 @@ mod ours {
             let def = AgentDef { radius: RADIUS, max_speed: Some(SPEED), ..AgentDef::at(start) };
             world.add_agent(def.with_goal(goal)).expect("the agent is sound");
         }
-        Box::new(Meeting { simulator: (world.snapshot(), world), errands, overlap: 0.0 })
+        let simulator = (world.snapshot(), world);
+        Box::new(Meeting { simulator, errands, ticks: setting(case).1, overlap: 0.0 })
     }
 
     impl Simulator for (Snapshot, World) {
@@ -135,7 +155,7 @@ mod peers {
     use std::borrow::Cow;
 
     const NEIGHBOURS: usize = 10;
-    /// The reach of the search, which holds ten neighbours at this spacing.
+    /// The reach of the search, which holds ten neighbours at the widest spacing.
     const CELL: f32 = 2.0;
     const OPTIONS: AvoidanceOptions =
         AvoidanceOptions { obstacle_margin: 0.0, time_horizon: 1.0, obstacle_time_horizon: 1.0 };
@@ -144,7 +164,7 @@ mod peers {
     pub fn start(case: &Case) -> Box<dyn Trial> {
         let errands = input(case);
         let simulator = Dodgy { errands: errands.clone(), ..Dodgy::default() };
-        Box::new(Meeting { simulator, errands, overlap: 0.0 })
+        Box::new(Meeting { simulator, errands, ticks: setting(case).1, overlap: 0.0 })
     }
 
     #[derive(Default)]

@@ -6,4 +6,5 @@ mod flow_field;
 
 use crate::harness::Workload;
 
-pub const ALL: &[Workload] = &[flock::WORKLOAD, crowd::WORKLOAD, flow_field::WORKLOAD];
+pub const ALL: &[Workload] =
+    &[flock::WORKLOAD, crowd::WORKLOAD, crowd::DENSE, flow_field::WORKLOAD];

@@ -47,6 +47,11 @@ impl Pushable<'_> {
 }
 
 impl Particle<'_> {
+    #[inline]
+    pub(crate) fn is_solid(&self) -> bool {
+        self.material().solid
+    }
+
     /// Where its last tick began.
     #[inline]
     pub(crate) fn previous(&self) -> Vec2 {

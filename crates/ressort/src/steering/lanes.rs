@@ -1,10 +1,10 @@
 //! Sixteen vectors at once.
 //!
-//! Flocks and crowds put sixteen bodies that lie side by side into the lanes, and show them each
-//! nearby body in turn. So every lane adds up its own sums in the grid's order, whatever the width
+//! Flocks and crowds put sixteen bodies that lie side by side into the lanes, and show them the
+//! nearby bodies in turn. So every lane adds up its own sums in the grid's order, whatever the width
 //! of the processor.
 
-use fearless_simd::{f32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*};
 use glam::Vec2;
 use std::ops::{Add, Mul, Sub};
 
@@ -12,15 +12,54 @@ pub(super) const LANES: usize = 16;
 /// Added to a divisor that may be zero.
 pub(super) const TINY: f32 = 1e-30;
 
-/// One number for each item; the last item fills the lanes that are left over.
+/// Four numbers that are stored together, so that sixteen of them turn into lanes quickly.
+pub(super) type Row = [f32; 4];
+
+/// The four columns of a row for each lane.
 #[inline(always)]
-pub(super) fn column<S: Simd, T>(simd: S, items: &[T], field: impl Fn(&T) -> f32) -> f32x16<S> {
-    let mut lanes = [0.0; LANES];
-    match items.first_chunk::<LANES>() {
-        Some(full) => (0..LANES).for_each(|lane| lanes[lane] = field(&full[lane])),
-        None => (0..LANES).for_each(|lane| lanes[lane] = field(&items[lane.min(items.len() - 1)])),
+pub(super) fn columns<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a Row) -> [f32x16<S>; 4] {
+    let mut fours = [f32x16::splat(simd, 0.0); 4];
+    for (number, four) in fours.iter_mut().enumerate() {
+        let first = 4 * number;
+        let (a, b) = (load(simd, row(first)), load(simd, row(first + 1)));
+        let (c, d) = (load(simd, row(first + 2)), load(simd, row(first + 3)));
+        *four = a.combine(b).combine(c.combine(d));
     }
-    f32x16::load_array(simd, lanes)
+    let (low, high) = (fours[0].deinterleave(fours[1]), fours[2].deinterleave(fours[3]));
+    let ((first, third), (second, fourth)) =
+        (low.0.deinterleave(high.0), low.1.deinterleave(high.1));
+    [first, second, third, fourth]
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, row: &Row) -> f32x4<S> {
+    f32x4::load_array_ref(simd, row)
+}
+
+/// The reverse of [`columns`].
+#[inline(always)]
+pub(super) fn rows<S: Simd>([first, second, third, fourth]: [f32x16<S>; 4]) -> [Row; LANES] {
+    let (even, odd) = (first.interleave(third), second.interleave(fourth));
+    let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+    let mut rows = [[0.0; 4]; LANES];
+    for (four, rows) in [a, b, c, d].into_iter().zip(rows.as_chunks_mut::<4>().0) {
+        four.store_slice(rows.as_flattened_mut());
+    }
+    rows
+}
+
+/// An item for each lane; the last fills those that are left over.
+#[inline(always)]
+pub(super) fn spread<T>(items: &[T]) -> [&T; LANES] {
+    std::array::from_fn(|lane| &items[lane.min(items.len() - 1)])
+}
+
+/// An even sample of at most `most`, so that a dense ball costs no square, and how many each of
+/// those stands for.
+#[inline(always)]
+pub(super) fn sample<T>(items: &[T], most: usize) -> (impl Iterator<Item = &T>, usize) {
+    let stride = if items.len() > most { items.len().div_ceil(most) } else { 1 };
+    (items.iter().step_by(stride), stride)
 }
 
 /// The greater of two numbers, with the same zero on every target.
@@ -56,8 +95,15 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
-    pub fn of<T>(simd: S, items: &[T], field: impl Fn(&T) -> Vec2) -> Self {
-        Self { x: column(simd, items, |it| field(it).x), y: column(simd, items, |it| field(it).y) }
+    pub fn of(simd: S, vectors: &[Vec2; LANES]) -> Self {
+        let (x, y) = (vectors.map(|it| it.x), vectors.map(|it| it.y));
+        Self { x: f32x16::load_array(simd, x), y: f32x16::load_array(simd, y) }
+    }
+
+    /// The first two columns, and the last two.
+    #[inline(always)]
+    pub fn pair([a, b, c, d]: [f32x16<S>; 4]) -> (Self, Self) {
+        (Self { x: a, y: b }, Self { x: c, y: d })
     }
 
     #[inline(always)]

@@ -5,13 +5,17 @@
 use super::Agent;
 use crate::error::{Check, Result};
 use crate::geometry::Rect;
+use crate::handle::Body;
+use crate::spatial::Wrap;
 use glam::Vec2;
 
-/// Counts the agents that cross a line. Give it each tick with
+/// Counts the agents that cross a line. Show it the world with
 /// [`World::measure_flow`](crate::World::measure_flow).
 #[derive(Clone, Debug, PartialEq)]
 pub struct FlowMeter {
     ends: [Vec2; 2],
+    /// The last tick that it was shown, and where each agent then was, in the order of the bodies.
+    seen: (Option<u64>, Vec<(Body, Vec2)>),
     /// Crossings one way, less those the other way.
     net: i64,
     /// The most that `net` has been from zero, and when it first and last went further.
@@ -26,13 +30,29 @@ impl FlowMeter {
         let (check, ends) = (Check("flow meter"), [a.into(), b.into()]);
         ends.iter().try_for_each(|&end| check.vector("line", end))?;
         check.that("line", ends[0] != ends[1], "must have two different ends")?;
-        Ok(Self { ends, net: 0, count: 0, first: 0.0, last: 0.0 })
+        Ok(Self { ends, seen: Default::default(), net: 0, count: 0, first: 0.0, last: 0.0 })
     }
 
-    pub(crate) fn record<'a>(&mut self, agents: impl Iterator<Item = Agent<'a>>, seconds: f64) {
-        let [a, b] = self.ends;
-        for agent in agents {
-            let (from, to) = (agent.previous, agent.position());
+    pub(crate) fn record<'a>(
+        &mut self,
+        agents: impl Iterator<Item = (Body, Agent<'a>)>,
+        (tick, seconds): (u64, f64),
+        wrap: Wrap,
+    ) {
+        let ([a, b], (last_tick, places)) = (self.ends, &mut self.seen);
+        let skipped = match last_tick.replace(tick) {
+            Some(last) if last == tick => return,
+            last => last.is_some_and(|last| last + 1 < tick),
+        };
+        let known = places.len();
+        for (body, agent) in agents {
+            let to = agent.position();
+            let earlier = skipped.then(|| places[..known].binary_search_by_key(&body, |it| it.0));
+            let from = match earlier {
+                Some(Ok(at)) => to - wrap.shortest(to - places[at].1),
+                _ => agent.previous,
+            };
+            places.push((body, to));
             let (before, after) = ((b - a).perp_dot(from - a), (b - a).perp_dot(to - a));
             if (before > 0.0) != (after > 0.0) {
                 let along = (from.lerp(to, before / (before - after)) - a).dot(b - a);
@@ -40,6 +60,8 @@ impl FlowMeter {
                 self.net += i64::from(within) * if after > 0.0 { 1 } else { -1 };
             }
         }
+        places.drain(..known);
+        places.sort_unstable_by_key(|it| it.0);
         if self.net.unsigned_abs() > self.count {
             self.first = if self.count == 0 { seconds } else { self.first };
             (self.count, self.last) = (self.net.unsigned_abs(), seconds);

@@ -27,7 +27,7 @@ pub use navigation::Way;
 pub(crate) use agent::Crowd;
 pub(crate) use flock::Flocks;
 
-use crate::handle::Body;
+use crate::handle::{Body, ParticleId};
 use crate::parallel::Workers;
 use crate::spatial::Wrap;
 use crate::terrain::{Edge, Terrain};
@@ -51,6 +51,13 @@ pub(crate) struct Pose {
 pub(crate) trait Bodies: Sync {
     /// None if the body has been removed.
     fn pose(&self, body: Body) -> Option<Pose>;
+
+    /// A particle's index in its store, which holds until any particle is removed.
+    fn seat(&self, id: ParticleId) -> Option<u32>;
+
+    fn pose_in_seat(&self, seat: u32) -> Pose;
+
+    fn is_solid(&self, seat: u32) -> bool;
 
     /// Visits each character, with the radius that it takes up.
     fn each_character(&self, visit: impl FnMut(Body, Pose, f32));

@@ -9,7 +9,7 @@ use crate::error::{Check, Result};
 use crate::handle::{Body, CharacterId, GroupId, ParticleId};
 use crate::particle::ParticleDef;
 use crate::steering::{
-    Agent, AgentDef, Bodies, Census, FlowMeter, GroupDef, Target, Way, Weighted,
+    Agent, AgentDef, Bodies, Census, FlowMeter, GroupDef, Target, Way, Weighted, wrap_of,
 };
 use glam::Vec2;
 
@@ -37,8 +37,10 @@ impl World {
     /// Has a body steer itself, or changes how an agent does. Start from
     /// [`agent_def`](Self::agent_def) to change one.
     ///
-    /// The body stays as it is, and gives the position, velocity, radius and mask. A character must
-    /// have a top-down controller, whose input the agent sets, and whose speed is its default.
+    /// The body stays as it is, and gives the position, velocity, radius and mask: to change those,
+    /// redefine the body. A character must
+    /// have a top-down controller, whose input the agent sets, and whose speed is its default
+    /// and its limit.
     pub fn set_agent(&mut self, body: impl Into<Body>, def: AgentDef) -> Result<()> {
         let body = body.into();
         let def = self.fitted(body, def)?;
@@ -163,9 +165,12 @@ impl World {
         Ok(corners.map(|corners| [from].into_iter().chain(corners).collect()))
     }
 
-    /// Shows the last tick to a meter. Call it once after each tick.
+    /// Shows the world to a meter, best after each tick. A tick that is shown again counts once.
+    /// Over ticks that were not shown an agent is taken to have gone straight, and one that was
+    /// removed in them is missed.
     pub fn measure_flow(&self, meter: &mut FlowMeter) {
-        meter.record(self.agents().map(|(_, agent)| agent), self.ticks() as f64 / self.rate());
+        let now = (self.ticks(), self.ticks() as f64 / self.rate());
+        meter.record(self.agents(), now, wrap_of(&self.state.terrain));
     }
 
     /// Counts the agents that are in a census's area now.
@@ -208,6 +213,20 @@ impl World {
         ParticleDef { velocity, radius, mass, solid, mask, color, ..self_propelled(position) }
     }
 
+    /// Has an agent take in that its body has been redefined. Any other body is left alone.
+    pub(super) fn refit_agent(&mut self, body: Body) {
+        if self.state.agents.crowd.count() == 0 {
+            return;
+        }
+        let Ok(mut def) = self.agent_def(body) else { return };
+        if let Body::Character(id) = body {
+            let speed = self.character(id).ok().and_then(|it| it.top_down_speed());
+            def.max_speed = def.max_speed.filter(|&own| Some(own) <= speed);
+        }
+        // A character that has lost its top-down controller stays as it was.
+        self.set_agent(body, def).ok();
+    }
+
     /// A definition with what the body gives filled in.
     fn fitted(&self, body: Body, def: AgentDef) -> Result<AgentDef> {
         match body {
@@ -223,6 +242,8 @@ impl World {
         let character = self.character(id)?;
         let speed = character.top_down_speed().filter(|&speed| speed > 0.0);
         CHECK.that("body", speed.is_some(), "must have a top-down controller that can move")?;
+        let too_fast = def.max_speed > speed;
+        CHECK.that("max_speed", !too_fast, "must not exceed the speed of its controller")?;
         Ok(AgentDef {
             position: character.position(),
             velocity: character.velocity(),

@@ -40,6 +40,7 @@ impl World {
     pub fn redefine_character(&mut self, id: CharacterId, def: CharacterDef) -> Result<()> {
         let State { terrain, setting, characters, .. } = &mut self.state;
         characters.redefine(self.lineage.check(id)?, def, Stage { terrain, setting })?;
+        self.refit_agent(id.into());
         self.state.strays.remove(&id.into());
         Ok(())
     }

@@ -55,6 +55,7 @@ impl World {
         let previous =
             if before.position() == def.position { before.previous() } else { def.position };
         self.state.particles.redefine(index, &def, &self.state.setting)?;
+        self.refit_agent(id.into());
         self.teleport(id, def.position)?;
         // One that stays where it is goes on being drawn between its last two places.
         self.state.particles.at_mut(index).place(previous, def.position);

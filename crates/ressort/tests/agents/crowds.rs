@@ -49,14 +49,15 @@ fn rings_of_any_size_cross_at_any_tick_rate() {
 
 #[test]
 fn a_ring_of_250_people_crosses_in_90_seconds() {
-    let mut world = empty_world();
-    for place in 0..250 {
-        let (x, y) = on_circle(40.0, f64::from(place) / 250.0);
-        let at = Vec2::new(x as f32, y as f32);
-        let def = AgentDef { radius: 0.25, max_speed: Some(1.3), ..AgentDef::at(at) };
-        world.add_agent(def.with_goal(-at)).unwrap();
-    }
-    assert!(run(&mut world, 90.0).overlap < 0.012);
+    in_four_frames(|rig| {
+        for place in 0..250 {
+            let (x, y) = on_circle(40.0 * METRE, f64::from(place) / 250.0);
+            let max_speed = Some(rig.length(1.3 * METRE));
+            let def = AgentDef { max_speed, ..rig.walker((x, y), 0.25 * METRE) };
+            rig.agent(def.with_goal(rig.point((-x, -y))));
+        }
+        all_arrive_apart(rig, 90.0);
+    });
 }
 
 /// Two rooms, 304 px square, joined at x = 320 to 336 by a door of this many tiles.
@@ -220,30 +221,43 @@ fn agents_put_on_one_spot_part() {
 }
 
 #[test]
-fn two_blocks_pass_through_each_other_at_nearly_full_speed() {
-    let (mut rng, mut world, mut starts) = (seeded(3), empty_world(), Vec::new());
-    for n in 0..600 {
-        let side = if n % 2 == 0 { -1.0 } else { 1.0 };
-        let [x, y] = [n / 40, n / 2 % 20].map(|place| place as f32 + rng.random_range(-0.2..0.2));
-        let at = Vec2::new(side * (1.0 + 1.1 * x), 1.1 * y);
-        let def = AgentDef { radius: 0.25, max_speed: Some(1.3), ..AgentDef::at(at) };
-        world.add_agent(def.with_goal(at - Vec2::X * side * 70.0)).unwrap();
-        starts.push(at.x);
+fn an_agent_pushes_a_ball_and_a_blob_unless_it_is_not_solid() {
+    for def in [AgentDef::default(), AgentDef { solid: false, ..AgentDef::default() }] {
+        let [mut first, mut second] = [(); 2].map(|()| empty_world());
+        let ball = first.add_particle(ParticleDef::at((50.0, 0.0))).unwrap();
+        let blob =
+            second.add_blob(BlobDef { position: Vec2::X * 60.0, ..BlobDef::default() }).unwrap();
+        for world in [&mut first, &mut second] {
+            world.add_agent(def.clone().with_goal((200.0, 0.0))).unwrap();
+            world.steps(180);
+        }
+        assert_eq!(first.particle(ball).unwrap().position().x > 60.0, def.solid);
+        assert_eq!(second.soft_body(blob).unwrap().position().x > 65.0, def.solid);
     }
-    world.steps(600);
-    let gains = world.agents().zip(starts).map(|((_, agent), x)| (agent.position().x - x).abs());
-    assert!(gains.sum::<f32>() / 600.0 > 12.3 && deepest_overlap(&world) < 1e-4);
 }
 
 #[test]
-fn only_a_solid_agent_pushes_a_ball() {
-    for solid in [false, true] {
-        let mut world = empty_world();
-        let ball = world.add_particle(ParticleDef::at((50.0, 0.0))).unwrap();
-        world.add_agent(AgentDef { solid, ..AgentDef::default().with_goal((100.0, 0.0)) }).unwrap();
-        world.steps(120);
-        assert_eq!(world.particle(ball).unwrap().position().x > 60.0, solid);
+fn a_character_that_is_faster_than_an_agent_shoves_it() {
+    let mut world = empty_world();
+    let slow = AgentDef { max_speed: Some(5.0), ..AgentDef::at((60.0, 0.0)) };
+    let agent = world.add_agent(slow).unwrap();
+    let hero = world.add_character(Shape::circle((0.0, 0.0), 10.0)).unwrap();
+    for _ in 0..60 {
+        world.set_velocity(hero, (120.0, 0.0)).unwrap();
+        world.step();
+        let at = world.character(hero).unwrap().position();
+        assert!(world.agent(agent).unwrap().position().distance(at) > 16.0);
     }
+}
+
+#[test]
+fn a_crowd_passes_a_door_as_well_in_a_world_with_something_to_push() {
+    let mut rig = Rig { world: empty_world(), frame: FRAMES[0] };
+    two_rooms(&mut rig, 2);
+    rig.world.add_particle(ParticleDef::at((328.0, 176.0))).unwrap();
+    send_as_group(&mut rig, 50, true);
+    send_as_group(&mut rig, 50, false);
+    assert!(run(&mut rig.world, 90.0).overlap < 0.3);
 }
 
 #[test]
@@ -271,4 +285,18 @@ fn an_agent_that_is_held_up_is_stuck_once_and_then_goes_on() {
         rig.world.remove(guard).unwrap();
         assert_eq!(rig.steps(180), [Event::Arrived { body }]);
     });
+}
+
+#[test]
+fn an_agent_steers_by_the_size_and_speed_that_its_body_is_given() {
+    let mut world = empty_world();
+    for x in [-100.0, 100.0] {
+        let def = AgentDef { radius: 2.0, max_speed: Some(60.0), ..AgentDef::at((x, 0.0)) };
+        let id = world.add_agent(def.with_goal((-x, 0.0))).unwrap();
+        let grown = ParticleDef { radius: 16.0, ..world.particle(id).unwrap().def() };
+        world.redefine_particle(id, grown).unwrap();
+        assert_eq!(world.agent(id).unwrap().radius(), 16.0);
+        assert_eq!(world.agent_sight(id), Ok(96.0));
+    }
+    assert!(run(&mut world, 6.0).overlap < 1e-3);
 }

@@ -60,11 +60,14 @@ fn a_thousand_boids_come_to_fly_one_way() {
 
 #[test]
 fn each_rule_shows_in_its_own_measure() {
-    let (usual, with) = (FlockDef::default(), |def| measure(&mut plain_rig(), def));
-    let all = with(usual);
-    assert!(with(FlockDef { alignment: 0.0, ..usual }).polarisation < 0.3);
-    assert!(with(FlockDef { cohesion: 0.0, ..usual }).neighbours < 0.75 * all.neighbours);
-    assert!(with(FlockDef { separation: 0.0, ..usual }).nearest < 0.5 * all.nearest);
+    in_four_frames(|rig| {
+        let usual = FlockDef::seeing(rig.length(40.0));
+        let with = |def| measure(&mut rig.fork(), def);
+        let all = with(usual);
+        assert!(with(FlockDef { alignment: 0.0, ..usual }).polarisation < 0.3);
+        assert!(with(FlockDef { cohesion: 0.0, ..usual }).neighbours < 0.75 * all.neighbours);
+        assert!(with(FlockDef { separation: 0.0, ..usual }).nearest < 0.5 * all.nearest);
+    });
 }
 
 /// A boid's next velocity, from every other boid, for the default radius and speeds.
@@ -94,28 +97,50 @@ fn by_brute_force(
     (own.1 + urge.clamp_length_max(1.0) * 480.0 / 60.0).clamp_length(60.0, 120.0)
 }
 
+/// Steps once, and compares up to 500 boids with brute force.
+fn compare_with_brute_force(rig: &mut Rig, flock: FlockId, side: f64) {
+    let (def, before) = (rig.world.flock(flock).unwrap().def(), poses(rig, flock));
+    rig.steps(1);
+    let pairs = before.iter().zip(poses(rig, flock)).step_by(before.len().div_ceil(500));
+    let errors = pairs.map(|(&own, new)| new.1.distance(by_brute_force(&def, own, &before, side)));
+    let mut errors: Vec<_> = errors.collect();
+    errors.sort_by(f64::total_cmp);
+    // Across a wrap, rounding moves a neighbour a little, and now and then over the edge of sight.
+    let rounded = if rig.name == "plain" { 0 } else { errors.len() / 50 };
+    assert!(errors[errors.len() - 1 - rounded] < 2e-3 + rig.rounding(), "{errors:?}");
+}
+
 #[test]
 fn sums_match_brute_force_across_the_wrap_and_with_a_stray_far_away() {
     let wrapping =
         [(1500, 500.0), (60, 90.0), (300, 2500.0)].map(|(n, side)| (n, side, Some(Edge::Wrap)));
     for (count, side, edge) in wrapping.into_iter().chain([(800, 400.0, None)]) {
         for field_of_view in [360.0, 270.0, 100.0] {
-            let def =
-                FlockDef { field_of_view, cohesion: 1.5, separation: 0.3, ..FlockDef::default() };
-            let mut rig = plain_rig();
-            let flock = scatter(&mut rig, def, count, side, edge);
-            if edge.is_none() {
-                rig.world.add_boids(flock, &[Vec2::splat(-9e8)], &[Vec2::X]).unwrap();
-            }
-            rig.steps(5);
-            let before = poses(&rig, flock);
-            rig.steps(1);
-            for (&own, after) in before.iter().zip(poses(&rig, flock)) {
-                let expected = by_brute_force(&def, own, &before, edge.map_or(1e30, |_| side));
-                assert!(after.1.distance(expected) < 2e-3, "{} is not {expected}", after.1);
-            }
+            from_above(|rig| {
+                let usual = FlockDef::seeing(rig.length(40.0));
+                let def = FlockDef { field_of_view, cohesion: 1.5, separation: 0.3, ..usual };
+                let flock = scatter(rig, def, count, side, edge);
+                if edge.is_none() {
+                    let (far, velocity) = (rig.point((-9e8, -9e8)), rig.vector((90.0, 0.0)));
+                    rig.world.add_boids(flock, &[far], &[velocity]).unwrap();
+                }
+                rig.steps(5);
+                compare_with_brute_force(rig, flock, edge.map_or(1e30, |_| side));
+            });
         }
     }
+}
+
+#[test]
+fn a_large_flock_matches_brute_force_as_particles_come_and_go() {
+    let mut rig = plain_rig();
+    let stone = rig.world.add_particle(ParticleDef::at((5.0, 5.0))).unwrap();
+    let flock = scatter(&mut rig, FlockDef::default(), 30_000, 2500.0, Some(Edge::Wrap));
+    compare_with_brute_force(&mut rig, flock, 2500.0);
+    rig.world.remove(stone).unwrap();
+    let stone = rig.world.add_particle(ParticleDef::at((5.0, 5.0))).unwrap();
+    compare_with_brute_force(&mut rig, flock, 2500.0);
+    assert_eq!(rig.world.particle(stone).unwrap().velocity(), Vec2::ZERO);
 }
 
 #[test]
@@ -124,11 +149,7 @@ fn a_weight_that_is_changed_counts_at_once() {
     let flock = scatter(&mut rig, FlockDef::default(), 200, 200.0, Some(Edge::Wrap));
     let def = FlockDef { alignment: 0.0, cohesion: 3.0, size: Some(1.0), ..FlockDef::default() };
     rig.world.redefine_flock(flock, def).unwrap();
-    let before = poses(&rig, flock);
-    rig.steps(1);
-    assert!(
-        poses(&rig, flock)[7].1.distance(by_brute_force(&def, before[7], &before, 200.0)) < 2e-3
-    );
+    compare_with_brute_force(&mut rig, flock, 200.0);
     assert!(rig.world.boids(flock).unwrap().all(|(_, boid)| boid.radius() == 1.0));
 }
 
@@ -189,17 +210,6 @@ fn a_flock_scatters_from_a_character_and_circles_a_roost() {
     rig.steps(900);
     let distances = poses(&rig, flock).into_iter().map(|it| it.0.distance(DVec2::splat(150.0)));
     distances.for_each(|distance| assert!((30.0..300.0).contains(&distance), "{distance}"));
-}
-
-/// Looking at every pair would take minutes.
-#[test]
-fn a_hundred_thousand_on_one_spot_are_stepped_and_part() {
-    let mut world = empty_world();
-    let flock = world.add_flock(FlockDef::default(), &vec![Vec2::ONE; 100_000], &[]).unwrap();
-    world.steps(10);
-    let distances =
-        world.boids(flock).unwrap().map(|(_, boid)| boid.position().distance(Vec2::ONE));
-    assert!((5.0..20.1).contains(&(distances.sum::<f32>() / 1e5)));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Agents, groups and flocks, through the public API on default settings.
 
 mod behaviours;
+mod counterflow;
 mod crowds;
+mod extremes;
 mod flocks;
 mod navigation;
 mod pedestrians;

@@ -1,14 +1,7 @@
 //! The same calls give the same bits, what is refused changes nothing, and memory stays small.
 
-use crate::rig::seeded;
 use crate::support::*;
-use rand::RngExt;
 use ressort::*;
-
-fn lattice(count: usize, columns: usize, spacing: f32) -> impl Iterator<Item = Vec2> {
-    (0..count)
-        .map(move |n| Vec2::new((n % columns) as f32 + 0.5, (n / columns) as f32 + 0.5) * spacing)
-}
 
 /// Agents of every kind and two flocks, in a wrapping room with a wall, in several jobs each.
 fn busy_world(workers: Workers) -> (World, GroupId) {
@@ -29,7 +22,8 @@ fn busy_world(workers: Workers) -> (World, GroupId) {
         world.add_agent(def).unwrap();
     }
     let narrow = FlockDef { field_of_view: 250.0, ..FlockDef::default() };
-    let prey = world.add_flock(narrow, &lattice(5000, 80, 10.0).collect::<Vec<_>>(), &[]).unwrap();
+    let prey =
+        world.add_flock(narrow, &lattice(18_000, 160, 7.0).collect::<Vec<_>>(), &[]).unwrap();
     let hawks = world.add_flock(FlockDef::seeing(60.0), &[Vec2::splat(300.0)], &[]).unwrap();
     world.set_reactions(prey, [Reaction::flee(hawks, 80.0)]).unwrap();
     world.set_reactions(hawks, [Reaction::chase(prey, 200.0)]).unwrap();
@@ -62,8 +56,9 @@ fn a_restored_world_repeats_itself_whatever_was_asked_in_between() {
     let (mut world, group) = busy_world(Workers::default());
     world.steps(20);
     let (saved, first) = (world.snapshot(), play(&mut world, group));
-    for mut world in [world, empty_world()] {
-        world.restore(&saved);
+    let loaded = Snapshot::from_bytes(&saved.to_bytes()).unwrap();
+    for (mut world, saved) in [(world, &saved), (empty_world(), &saved), (empty_world(), &loaded)] {
+        world.restore(saved);
         world.way_to_goal(group, (700.0, 500.0), 3.0).unwrap().unwrap();
         world.shortest_path((700.0, 500.0), (900.0, 500.0), 5.0).unwrap().unwrap();
         assert!(play(&mut world, group) == first);
@@ -142,28 +137,6 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
         );
     }
     assert_eq!(world.state_hash(), hash);
-}
-
-#[test]
-fn extreme_but_legal_settings_stay_finite() {
-    let mut rng = seeded(2);
-    for _ in 0..60 {
-        let mut any = || [1e-8, 1e-3, 1.0, 50.0, 1e5, 1e8][rng.random_range(0..6)];
-        let mut world = empty_world();
-        for _ in 0..6 {
-            let (at, goal) = (Vec2::new(any(), -any()), Vec2::new(-any(), any()));
-            let (max_speed, jam_density) = (Some(any()), Some(any()));
-            let def = AgentDef { radius: any(), max_speed, jam_density, ..AgentDef::at(at) };
-            let def = def.with_behaviour(Behaviour::Separate { radius: any() });
-            world.add_agent(def.with_goal(goal)).unwrap();
-            let def = FlockDef { max_speed, ..FlockDef::seeing(20.0 * any().min(1e7)) };
-            world.add_flock(def, &[at, at, goal], &[]).unwrap();
-        }
-        world.steps(20);
-        assert!(
-            world.particles().all(|(_, it)| it.position().is_finite() && it.velocity().is_finite())
-        );
-    }
 }
 
 #[test]

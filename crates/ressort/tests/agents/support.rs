@@ -1,6 +1,6 @@
 //! What the tests of agents share.
 
-use crate::rig::{Point, Rig};
+use crate::rig::{Point, Rig, from_above};
 use glam::DVec2;
 use ressort::*;
 
@@ -34,6 +34,19 @@ impl Rig {
 
 pub fn empty_world() -> World {
     World::new(WorldDef::default()).unwrap()
+}
+
+/// The pixels to a metre.
+pub const METRE: f64 = 16.0;
+
+/// For a long test: the fewest frames that between them are mirrored, at negative coordinates, far
+/// away, in pixels, and in metres with y up.
+pub fn in_four_frames(mut test: impl FnMut(&mut Rig)) {
+    from_above(|rig| {
+        if ["mirrored", "negative", "far", "metres"].contains(&rig.name) {
+            test(rig);
+        }
+    });
 }
 
 /// The point this share of a turn round the origin.
@@ -102,4 +115,9 @@ pub fn run_watching(world: &mut World, limit: f64, mut watch: impl FnMut(&World)
 #[track_caller]
 pub fn run(world: &mut World, limit: f64) -> Outcome {
     run_watching(world, limit, |_| ())
+}
+
+pub fn lattice(count: usize, columns: usize, spacing: f32) -> impl Iterator<Item = Vec2> {
+    (0..count)
+        .map(move |n| Vec2::new((n % columns) as f32 + 0.5, (n / columns) as f32 + 0.5) * spacing)
 }

@@ -2,8 +2,9 @@
 
 use super::Weighted;
 use crate::draw::Color;
-use crate::error::{Check, Result};
+use crate::error::{Check, MAX_MAGNITUDE, Result};
 use crate::handle::GroupId;
+use crate::scalar::Bounded;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -44,8 +45,8 @@ pub struct AgentDef {
     pub patience: f32,
     /// The mass of its particle. 1 by default.
     pub mass: f32,
-    /// Its particle pushes and is pushed by other solid particles, soft bodies and characters.
-    /// Off by default, since that doubles the cost of a crowd, and avoidance does not need it.
+    /// Its particle pushes and is pushed by other solid particles, soft bodies and characters. On
+    /// by default. It costs nothing while there is none of those for an agent to touch.
     pub solid: bool,
     /// The layers of terrain that are walls to it. All by default.
     pub mask: u32,
@@ -76,7 +77,7 @@ impl AgentDef {
             jam_density: None,
             patience: 5.0,
             mass: 1.0,
-            solid: false,
+            solid: true,
             mask: u32::MAX,
             color: None,
         }
@@ -88,8 +89,8 @@ impl AgentDef {
         Self {
             radius: 0.2,
             max_speed: Some(1.34),
-            max_acceleration: Some(4.0),
-            time_gap: 0.25,
+            max_acceleration: Some(2.2),
+            time_gap: 0.45,
             jam_density: Some(5.4),
             patience: 30.0,
             mass: 70.0,
@@ -116,6 +117,10 @@ impl AgentDef {
     /// `max_speed`, or its default.
     pub fn top_speed(&self) -> f32 {
         self.max_speed.unwrap_or(7.5 * self.radius)
+    }
+
+    pub(in crate::steering) fn acceleration(&self) -> f32 {
+        self.max_acceleration.unwrap_or((4.0 * self.top_speed()).at_most(MAX_MAGNITUDE))
     }
 
     /// Says what a world would refuse of it, short of its handles.

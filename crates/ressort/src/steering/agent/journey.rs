@@ -5,7 +5,7 @@ use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::handle::GroupId;
 use crate::scalar::Bounded;
-use crate::steering::navigation::{Atlas, Goal, SHORT_OF_GOAL, Way};
+use crate::steering::navigation::{Atlas, Goal, SHORT_OF_GOAL, Uncharted, Way};
 use crate::steering::walls::Walls;
 use crate::terrain::Terrain;
 use glam::Vec2;
@@ -15,6 +15,8 @@ use std::sync::Arc;
 
 /// The seconds between two looks at the way ahead.
 const LOOK_EVERY: f32 = 0.25;
+/// The seconds in which an agent that is not stalled comes a radius nearer.
+const STALLED_AFTER: f32 = 3.0;
 /// `n` agents at one goal stand within this many radii of it, times the root of `n`.
 const PACKING: f32 = 1.35;
 
@@ -37,7 +39,7 @@ pub enum Progress {
 }
 
 /// How many agents have arrived at each point that is a goal.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Gatherings(BTreeMap<[u32; 2], u32>);
 
 impl Gatherings {
@@ -74,6 +76,10 @@ pub(super) struct Journey {
     /// The least distance left so far, and the seconds since that fell by a radius.
     best: f32,
     idle: f32,
+    /// The greatest distance left of late, and the seconds since it came a radius nearer than that.
+    /// One that has been pushed back is getting on again long before it betters its best.
+    worst: f32,
+    stalled: f32,
     /// The point among whose gathering it is counted.
     pub gathered_at: Option<Vec2>,
     /// The corners on the way to a goal of its own, and the first that is still ahead.
@@ -84,7 +90,7 @@ pub(super) struct Journey {
 /// What a look at the way ahead needs.
 pub(super) struct Guide<'a> {
     pub terrain: &'a Terrain,
-    pub atlas: &'a mut Atlas,
+    pub atlas: &'a Atlas,
     pub gatherings: &'a Gatherings,
     pub edited: bool,
     pub dt: f32,
@@ -98,6 +104,20 @@ impl Journey {
         // A goal that is moved in every tick is mostly served by the path that it had.
         let (path, corner) = (self.path.take().filter(|_| has_goal), self.corner);
         *self = Self { progress, best: f32::MAX, path, corner, ..Self::default() };
+    }
+
+    /// Whether one that has been loaded holds what a step could have left in it.
+    pub fn is_sound(&self) -> bool {
+        let mut points = self.path.iter().flat_map(|it| it.iter()).chain(&self.gathered_at);
+        let Self { aim, beyond, throng, wait, idle, worst, stalled, .. } = *self;
+        [aim.x, aim.y, beyond, throng, wait, idle, worst, stalled].iter().all(|it| it.abs() < 1e15)
+            && self.best >= 0.0
+            && points.all(|it| it.length() < 1e15)
+    }
+
+    /// Whether it has of late come no nearer, even from where it was pushed back to.
+    pub fn is_stalled(&self) -> bool {
+        self.stalled > STALLED_AFTER
     }
 
     /// The offset to its aim, and the distance that it has left to go.
@@ -115,37 +135,45 @@ impl Journey {
     /// Counts a tick, and says whether it is time to look.
     #[inline]
     pub fn is_due(&mut self, mind: &Mind, position: Vec2, guide: &Guide) -> bool {
-        let near = mind.radius.at_least(2.0 * mind.max_speed * guide.dt);
-        let is_near_aim = position.distance_squared(self.aim) < near * near;
         self.wait -= guide.dt;
-        if guide.edited
-            && let Some(path) = &self.path
-        {
-            let points = path.iter().chain([&position]).chain(&mind.goal);
-            let area = Bounds::of_points(points.map(|point| point.as_dvec2()));
-            if area.grown(2.0 * f64::from(mind.radius)).meets(&guide.terrain.changed) {
-                self.path = None;
-            }
+        if guide.edited {
+            self.heed_edit(mind, position, guide.terrain);
         }
+        let near = mind.radius.at_least(2.0 * mind.max_speed * guide.dt);
+        let is_near_aim = || position.distance_squared(self.aim) < near * near;
         match self.progress {
             Progress::Idle => false,
-            Progress::Unreachable => guide.edited || !is_near_aim,
-            _ => self.wait <= 0.0 || (self.beyond > 0.0 && is_near_aim),
+            Progress::Unreachable => guide.edited || !is_near_aim(),
+            _ => self.wait <= 0.0 || (self.beyond > 0.0 && is_near_aim()),
         }
     }
 
-    /// Chooses its aim. `phase`, from 0 to 1, spreads a crowd's looks over the ticks.
+    /// Drops a path that passes near what has changed.
+    #[cold]
+    fn heed_edit(&mut self, mind: &Mind, position: Vec2, terrain: &Terrain) {
+        self.path.take_if(|path| {
+            let points = path.iter().chain([&position]).chain(&mind.goal);
+            let area = Bounds::of_points(points.map(|point| point.as_dvec2()));
+            area.grown(2.0 * f64::from(mind.radius)).meets(&terrain.changed)
+        });
+    }
+
+    /// Chooses its aim. `phase`, from 0 to 1, spreads a crowd's looks over the ticks. If the atlas
+    /// lacks something, it can be called again once that is there.
     pub fn look(
         &mut self,
         mind: &Mind,
         (position, phase): (Vec2, f32),
         (group, goal): (Option<GroupId>, Goal),
-        guide: &mut Guide,
-    ) -> Option<Event> {
+        guide: &Guide,
+    ) -> Result<Option<Event>, Uncharted> {
         let walls = Walls::still(guide.terrain, mind.mask);
         let way = match (group, goal.point) {
-            (Some(group), _) => guide.atlas.way(walls, (group, goal), position, mind.radius),
-            (None, point) => self.own_way(walls, position, point?, mind.radius, guide.atlas),
+            (Some(group), _) => guide.atlas.way(walls, (group, goal), position, mind.radius)?,
+            (None, Some(point)) => {
+                self.own_way(walls, position, point, mind.radius, guide.atlas)?
+            }
+            (None, None) => return Ok(None),
         };
         self.wait = LOOK_EVERY * (0.75 + 0.5 * phase);
         let was_cut_off = self.progress == Progress::Unreachable;
@@ -157,7 +185,7 @@ impl Journey {
                 Progress::Unreachable
             };
             let is_news = self.progress == Progress::Unreachable && !was_cut_off;
-            return is_news.then_some(Event::Unreachable { body: mind.body });
+            return Ok(is_news.then_some(Event::Unreachable { body: mind.body }));
         };
         let before = position.distance(self.aim) + self.beyond;
         if was_cut_off || distance > before + 8.0 * mind.radius {
@@ -171,7 +199,7 @@ impl Journey {
         let is_for_point = goal.exits.is_empty() || goal.point == Some(aim);
         self.throng =
             if is_for_point { PACKING * mind.radius * (others as f32).sqrt() } else { 0.0 };
-        None
+        Ok(None)
     }
 
     fn own_way(
@@ -180,20 +208,24 @@ impl Journey {
         from: Vec2,
         goal: Vec2,
         radius: f32,
-        atlas: &mut Atlas,
-    ) -> Option<Way> {
+        atlas: &Atlas,
+    ) -> Result<Option<Way>, Uncharted> {
         if let Some(way) = Goal::at(goal).straight_from(from, radius, walls) {
             self.path = None;
-            return Some(way);
+            return Ok(Some(way));
         }
         if !self.follow_path(walls, from, goal, radius) {
-            self.path = atlas.path(walls, from, goal, radius).map(|mut corners| {
+            self.path = atlas.path(walls, from, goal, radius)?.map(|mut corners| {
                 corners.pop();
                 corners.into()
             });
             self.corner = 0;
             self.follow_path(walls, from, goal, radius);
         }
+        Ok(self.way_along_path(from, goal, radius))
+    }
+
+    fn way_along_path(&self, from: Vec2, goal: Vec2, radius: f32) -> Option<Way> {
         let corners = self.path.as_ref()?.get(self.corner as usize..)?;
         let is_there = corners.len() == 1 && from.distance(corners[0]) < 0.5 * radius;
         let mut points = corners.iter().skip(is_there.into()).chain([&goal]);
@@ -240,12 +272,17 @@ impl Journey {
                 && (left <= self.throng + 0.25 * radius
                     || (left <= SHORT_OF_GOAL * radius && against_wall()))
         };
-        self.gathered_at = goal.point.filter(|&point| is_at(point));
+        let is_near = left <= self.throng + SHORT_OF_GOAL * radius;
+        self.gathered_at = if is_near { goal.point.filter(|&point| is_at(point)) } else { None };
         if self.gathered_at.is_some() || goal.exits.iter().any(|exit| exit.contains(position)) {
             (self.progress, self.wait) = (Progress::Arrived, 0.0);
             return Some(Event::Arrived { body: mind.body });
         }
-        self.idle += dt;
+        (self.idle, self.stalled) = (self.idle + dt, self.stalled + dt);
+        self.worst = self.worst.at_least(left);
+        if left < self.worst - radius {
+            (self.worst, self.stalled) = (left, 0.0);
+        }
         if left < self.best - radius {
             (self.progress, self.best, self.idle) = (Progress::Going, left, 0.0);
         } else if self.idle >= mind.patience && self.progress == Progress::Going {

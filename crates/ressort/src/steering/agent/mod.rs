@@ -10,13 +10,13 @@ pub use behaviour::{Behaviour, Target, Weighted};
 pub use def::AgentDef;
 pub use journey::Progress;
 
-use super::avoidance::{Avoidance, Plan, Sign};
+use super::avoidance::{Gait, Sign};
 use super::navigation::{Atlas, Goal, Way};
 use super::walls::Walls;
 use super::{GroupDef, Pose, Scratch};
 use crate::error::{Error, Result};
 use crate::handle::{Body, GroupId, Handles, Id, Maker};
-use crate::scalar::Bounded;
+use crate::saving::ensure;
 use crate::terrain::Terrain;
 use glam::Vec2;
 use journey::{Gatherings, Journey};
@@ -33,15 +33,15 @@ struct Mind {
     max_speed: f32,
     max_acceleration: f32,
     time_gap: f32,
-    /// The area that each one has in a jam; zero if it does not slow for a crowd.
-    jam_area: f32,
+    jam_density: Option<f32>,
     patience: f32,
-    avoids: bool,
+    avoid: bool,
     mask: u32,
     goal: Option<Vec2>,
     group: Option<GroupId>,
     behaviours: Vec<Weighted>,
     /// A hash of where it is going.
+    #[serde(skip)]
     party: f32,
 }
 
@@ -52,11 +52,11 @@ impl Mind {
             body,
             radius: def.radius,
             max_speed: def.top_speed(),
-            max_acceleration: def.max_acceleration.unwrap_or(4.0 * def.top_speed()),
+            max_acceleration: def.acceleration(),
             time_gap: def.time_gap,
-            jam_area: def.jam_density.map_or(0.0, f32::recip),
+            jam_density: def.jam_density,
             patience: def.patience,
-            avoids: def.avoid,
+            avoid: def.avoid,
             mask: def.mask,
             goal: def.goal,
             group: def.group,
@@ -64,6 +64,27 @@ impl Mind {
         };
         mind.join_party();
         mind
+    }
+
+    fn def(&self) -> AgentDef {
+        AgentDef { behaviours: self.behaviours.clone(), ..self.bare_def() }
+    }
+
+    /// Its definition, with no behaviours.
+    fn bare_def(&self) -> AgentDef {
+        AgentDef {
+            radius: self.radius,
+            max_speed: Some(self.max_speed),
+            max_acceleration: Some(self.max_acceleration),
+            goal: self.goal,
+            group: self.group,
+            avoid: self.avoid,
+            time_gap: self.time_gap,
+            jam_density: self.jam_density,
+            patience: self.patience,
+            mask: self.mask,
+            ..AgentDef::default()
+        }
     }
 
     fn join_party(&mut self) {
@@ -92,6 +113,9 @@ struct Memory {
     sign: Sign,
     /// It has reached the end of the path that it follows.
     path_done: bool,
+    /// Within a tick: it has still to look at its way.
+    #[serde(skip)]
+    is_lost: bool,
 }
 
 /// A view of an agent.
@@ -143,29 +167,12 @@ impl<'a> Agent<'a> {
     }
 
     pub(crate) fn reach(&self, dt: f32) -> f32 {
-        let Mind { radius, max_speed, time_gap, .. } = *self.mind;
-        let personal_radius = self.mind.separation().0;
-        Plan { radius, max_speed, time_gap, personal_radius, ..Plan::default() }.reach(dt)
+        self.mind.gait(dt).reach()
     }
 
     /// How it steers. What belongs to its body alone is left at the default.
     pub(crate) fn def(&self) -> AgentDef {
-        let mind = self.mind;
-        AgentDef {
-            velocity: self.velocity(),
-            radius: mind.radius,
-            max_speed: Some(mind.max_speed),
-            max_acceleration: Some(mind.max_acceleration),
-            goal: mind.goal,
-            group: mind.group,
-            behaviours: mind.behaviours.clone(),
-            avoid: mind.avoids,
-            time_gap: mind.time_gap,
-            jam_density: (mind.jam_area > 0.0).then(|| mind.jam_area.recip()),
-            patience: mind.patience,
-            mask: mind.mask,
-            ..AgentDef::at(self.position())
-        }
+        AgentDef { position: self.position(), velocity: self.velocity(), ..self.mind.def() }
     }
 }
 
@@ -223,33 +230,38 @@ pub(crate) struct Crowd {
     minds: Arc<Vec<Mind>>,
     memories: Vec<Memory>,
     groups: Groups,
-    gatherings: Gatherings,
     /// Those who arrived in the last tick, and are to be removed.
     leaving: Vec<Body>,
+    #[serde(skip)]
+    gatherings: Gatherings,
     #[serde(skip)]
     roll: Roll,
     #[serde(skip)]
     atlas: Atlas,
     #[serde(skip)]
-    avoidance: Scratch<Avoidance>,
+    scratch: Scratch<tick::Workings>,
 }
 
 impl Crowd {
     pub fn revive(&mut self, exists: impl Fn(Body) -> bool) -> Result<()> {
-        let groups = self.groups.handles.ids().len() == self.groups.defs.len();
-        let embodied = self.minds.iter().all(|mind| exists(mind.body));
-        crate::saving::ensure(
-            "agents",
-            groups && embodied && self.minds.len() == self.memories.len(),
-        )?;
-        for (index, mind) in self.minds.iter().enumerate() {
+        ensure("groups", self.groups.handles.ids().len() == self.groups.defs.len())?;
+        self.groups.defs.iter().try_for_each(GroupDef::validate)?;
+        ensure("agents", self.minds.len() == self.memories.len())?;
+        let agents = Arc::make_mut(&mut self.minds).iter_mut().zip(&self.memories);
+        for (index, (mind, Memory { journey, habits, sign, .. })) in agents.enumerate() {
+            mind.def().validate()?;
+            ensure("agents", exists(mind.body) && self.roll.get(mind.body).is_none())?;
+            ensure("agents", journey.is_sound() && habits.is_sound() && sign.is_sound())?;
+            mind.join_party();
             self.roll.set(mind.body, Some(index));
+            journey.gathered_at.into_iter().for_each(|point| self.gatherings.join(point));
         }
         Ok(())
     }
 
     /// Makes a body an agent, or changes the agent that it is. The definition must be valid.
     pub fn appoint(&mut self, body: Body, def: AgentDef) {
+        self.scratch.0.briefed = false;
         let (habits, mind) = (Habits::new(def.position), Mind::new(body, def));
         if let Some(index) = self.roll.get(body) {
             return self.change(index, |old| *old = mind);
@@ -257,7 +269,8 @@ impl Crowd {
         let mut journey = Journey::default();
         journey.restart(self.groups.goal_of(&mind).1.exists(), &mut self.gatherings);
         self.roll.set(body, Some(self.minds.len()));
-        self.memories.push(Memory { journey, habits, sign: Sign::NONE, path_done: false });
+        let (sign, path_done, is_lost) = (Sign::NONE, false, false);
+        self.memories.push(Memory { journey, habits, sign, path_done, is_lost });
         Arc::make_mut(&mut self.minds).push(mind);
     }
 
@@ -285,12 +298,14 @@ impl Crowd {
 
     pub fn set_behaviours(&mut self, body: Body, behaviours: Vec<Weighted>) -> Result<()> {
         Weighted::validate_all(&behaviours)?;
+        self.scratch.0.briefed = false;
         self.change(self.index_of(body)?, |mind| mind.behaviours = behaviours);
         Ok(())
     }
 
-    /// Forgets a body, if it is an agent.
+    /// Forgets a body, if it is an agent. It must be told of every body that is removed.
     pub fn dismiss(&mut self, body: Body) {
+        self.scratch.0.briefed = false;
         let Some(index) = self.roll.get(body) else { return };
         self.memories.swap_remove(index).journey.restart(false, &mut self.gatherings);
         Arc::make_mut(&mut self.minds).swap_remove(index);
@@ -371,9 +386,12 @@ impl Crowd {
         radius: f32,
     ) -> Result<Option<Way>> {
         let goal = self.groups.get(id)?.aim();
+        if !goal.exists() {
+            return Ok(None);
+        }
         self.atlas.refresh(terrain, now);
         let walls = Walls::still(terrain, u32::MAX);
-        Ok(goal.exists().then(|| self.atlas.way(walls, (id, goal), from, radius)).flatten())
+        Ok(self.atlas.insist(walls, goal, |atlas| atlas.way(walls, (id, goal), from, radius)))
     }
 
     pub fn path(
@@ -384,17 +402,14 @@ impl Crowd {
         radius: f32,
     ) -> Option<Vec<Vec2>> {
         self.atlas.refresh(terrain, now);
-        self.atlas.path(Walls::still(terrain, u32::MAX), ends[0], ends[1], radius)
+        let (walls, [from, to]) = (Walls::still(terrain, u32::MAX), ends);
+        self.atlas.insist(walls, Goal::at(to), |atlas| atlas.path(walls, from, to, radius))
     }
 }
 
 impl Mind {
-    /// The radius and the weight of its separation.
-    fn separation(&self) -> (f32, f32) {
-        self.behaviours.iter().fold((0.0, 0.0), |(widest, sum), it| match it.behaviour {
-            Behaviour::Separate { radius } => (radius.at_least(widest), sum + it.weight),
-            _ => (widest, sum),
-        })
+    fn gait(&self, dt: f32) -> Gait {
+        Gait::of_agent(&self.bare_def(), &self.behaviours, dt)
     }
 
     /// The points of the path that it follows to an end.

@@ -3,6 +3,7 @@
 use super::journey::Journey;
 use super::{Behaviour, Mind, Progress, Target, Weighted};
 use crate::scalar::Bounded;
+use crate::steering::avoidance::{AIMLESS, AT_REST, RETURNING};
 use crate::steering::walls::Walls;
 use crate::steering::{Bodies, Pose, Scenery, any_direction};
 use glam::Vec2;
@@ -15,13 +16,8 @@ const BRAKING: f32 = 0.8;
 const FORESIGHT: f32 = 2.0;
 /// The radians a second at which a wanderer can turn.
 const WANDER_RATE: f32 = 3.0;
-/// The seconds for which one that is stuck keeps its rank, or gives it up.
+/// The seconds for which one that is stalled keeps its rank, or gives it up.
 const SPELL: f64 = 2.0;
-/// Ranks that are worse than any distance: of an agent with nowhere to be, of one that has arrived
-/// and been pushed aside, and of one at rest.
-const AIMLESS: f32 = 1e12;
-const RETURNING: f32 = 1e13;
-const AT_REST: f32 = 1e14;
 
 /// What the behaviours remember.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -38,6 +34,10 @@ impl Habits {
     pub fn new(start: Vec2) -> Self {
         let seed = xxh3_64_with_seed(start.to_array().map(f32::to_le_bytes).as_flattened(), 0);
         Self { seed: seed as u32, waypoint: 0, wandering: Vec2::ZERO, leader_heading: Vec2::X }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.wandering.length() < 2.0 && self.leader_heading.length() < 2.0
     }
 }
 
@@ -56,23 +56,34 @@ pub(super) struct Wisher<'a, B> {
 }
 
 impl<B: Bodies> Wisher<'_, B> {
-    #[inline]
-    pub fn wish(&self, journey: &Journey, habits: &mut Habits) -> Wish {
+    /// What settles ties of rank: a factor from 1 to 2, and a short distance.
+    #[inline(always)]
+    fn luck(&self, habits: &Habits) -> (f32, f32) {
         let share = 1.0 + (habits.seed >> 8) as f32 / (1 << 24) as f32;
-        let tie = 0.25 * share * self.mind.radius;
+        (share, 0.25 * share * self.mind.radius)
+    }
+
+    #[inline(always)]
+    pub fn wish(&self, journey: &Journey, habits: &mut Habits) -> Wish {
+        let (share, tie) = self.luck(habits);
         let (mut sum, mut weights, mut rank) = (Vec2::ZERO, 0.0, AT_REST * share);
         if let Some((offset, left)) = journey.course(self.pose.position) {
             (sum, weights) = (self.arrive(offset, left), 1.0);
             rank = match journey.progress {
-                Progress::Arrived if left < 0.25 * self.mind.radius => rank,
+                Progress::Arrived if left < self.mind.radius => rank,
                 Progress::Arrived => RETURNING * share,
-                Progress::Stuck if self.stands_down(habits) => AIMLESS * share,
+                _ if journey.is_stalled() && self.stands_down(habits) => AIMLESS * share,
                 _ => left + tie,
             };
         }
-        if self.mind.behaviours.is_empty() {
-            return Wish { velocity: sum, rank };
-        }
+        let wish = Wish { velocity: sum, rank };
+        if self.mind.behaviours.is_empty() { wish } else { self.behave(wish, weights, habits) }
+    }
+
+    /// Adds its behaviours to a wish that has this weight.
+    #[inline(never)]
+    fn behave(&self, wish: Wish, mut weights: f32, habits: &mut Habits) -> Wish {
+        let (Wish { velocity: mut sum, mut rank }, (share, tie)) = (wish, self.luck(habits));
         for Weighted { behaviour, weight } in &self.mind.behaviours {
             if let Some((velocity, left)) = self.ask(behaviour, habits).filter(|_| *weight > 0.0) {
                 (sum, weights) = (sum + velocity * *weight, weights + weight);
@@ -90,7 +101,7 @@ impl<B: Bodies> Wisher<'_, B> {
     }
 
     /// Whoever has the right of way may be pinning another against a wall, and so blocking itself.
-    /// One that is stuck therefore gives up its rank for half of the time, by the toss of a coin.
+    /// One that is stalled therefore gives up its rank for half of the time, by the toss of a coin.
     fn stands_down(&self, habits: &Habits) -> bool {
         let spell = (self.scenery.ticks as f64 * f64::from(self.scenery.dt) / SPELL) as u64;
         xxh3_64_with_seed(&spell.to_le_bytes(), habits.seed.into()).is_multiple_of(2)
@@ -147,14 +158,17 @@ impl<B: Bodies> Wisher<'_, B> {
     }
 
     /// Along `offset`, at the greatest speed from which it can stop within `left`.
-    #[inline]
+    #[inline(always)]
     fn arrive(&self, offset: Vec2, left: f32) -> Vec2 {
         let (braking, dt) = (BRAKING * self.mind.max_acceleration, self.scenery.dt);
         // The speed is held for a tick before the braking starts.
-        let lag = 2.0 * braking * dt;
-        let speed = (lag * lag + 2.0 * braking * left).sqrt() - lag;
-        let is_there = left < 1e-4 * self.mind.radius;
-        offset.normalize_or_zero() * if is_there { 0.0 } else { speed.at_most(self.mind.max_speed) }
+        let (lag, top) = (2.0 * braking * dt, self.mind.max_speed);
+        let speed = match 2.0 * braking * left {
+            _ if left < 1e-4 * self.mind.radius => 0.0,
+            room if room >= top * (top + 2.0 * lag) => top,
+            room => (lag * lag + room).sqrt() - lag,
+        };
+        offset * (speed / offset.length().at_least(1e-20))
     }
 
     fn follow_path(

@@ -3,25 +3,25 @@
 //! The relative velocities that would bring two discs together within a horizon form a cone with a
 //! rounded tip. The nearest point of its edge gives a bound on the velocity of each of the two.
 
+use super::batch::Batch;
 use super::limits::{Bound, Limits};
-use super::{Batch, Neighbour};
-use crate::steering::lanes::{TINY, Vectors, greater, lesser, only};
-use fearless_simd::{f32x16, mask32x16, prelude::*};
+use super::neighbours::Others;
+use crate::steering::lanes::{TINY, greater, only};
+use fearless_simd::{f32x16, prelude::*};
 
 /// The room that two agents keep, as a share of the sum of their radii.
 const ROOM: f32 = 0.02;
 /// The share of the way to a cone's edge that each of the two takes. More than half, since the
 /// other may be hemmed in.
-const SHARE: f32 = 0.8;
+const SHARE: f32 = 0.7;
 /// An agent that has lately been turned aside heeds the cones within this share of its top speed.
 /// Any other heeds only those that its own steering could take it into, which is far quicker.
-const HEED: f32 = 0.3;
+const HEED: f32 = 0.25;
 /// A course that is within this share of the radii of head-on is turned, and not merely slowed.
-const HEAD_ON: f32 = 0.3;
+const HEAD_ON: f32 = 0.15;
 
 pub(super) struct Cones<S: Simd> {
-    lanes: mask32x16<S>,
-    horizon: f32x16<S>,
+    pub horizon: f32x16<S>,
     per_horizon: f32x16<S>,
     heed: f32x16<S>,
     parting_rate: f32,
@@ -29,10 +29,9 @@ pub(super) struct Cones<S: Simd> {
 
 impl<S: Simd> Cones<S> {
     #[inline(always)]
-    pub fn new(batch: &Batch<S>, lanes: mask32x16<S>) -> Self {
+    pub fn new(batch: &Batch<S>) -> Self {
         let horizon = batch.sight / (batch.max_speed + 1e-12);
         Self {
-            lanes,
             horizon,
             per_horizon: batch.max_speed / batch.sight,
             heed: only(batch.vexation.simd_gt(0.0), batch.max_speed * HEED)
@@ -41,21 +40,18 @@ impl<S: Simd> Cones<S> {
         }
     }
 
-    /// Adds the bound that a neighbour sets, in the lanes where it may matter.
+    /// The gap within which one that keeps its distance may still matter.
     #[inline(always)]
-    pub fn consider(
-        &self,
-        batch: &Batch<S>,
-        other: &Neighbour,
-        offset: Vectors<S>,
-        limits: &mut Limits<S>,
-    ) {
-        let (simd, squared) = (offset.x.simd, offset.dot(offset));
-        let (one, touching) = (f32x16::splat(simd, 1.0), batch.radius + other.radius);
-        let closing = batch.velocity - Vectors::splat(simd, other.pose.velocity);
-        let within = (closing.x.abs() + closing.y.abs() + self.heed) * self.horizon;
-        let reach = touching + lesser(within, batch.sight);
-        let lanes = self.lanes & squared.simd_lt(reach * reach) & squared.simd_gt(0.0);
+    pub fn range(&self) -> f32x16<S> {
+        self.heed * self.horizon
+    }
+
+    /// Adds the bound that each neighbour sets, in the lanes where it may matter.
+    #[inline(always)]
+    pub fn consider(&self, batch: &Batch<S>, others: &Others<S>, limits: &mut Limits<S>) {
+        let &Others { offset, squared, touching, .. } = others;
+        let (one, closing) = (f32x16::splat(squared.simd, 1.0), batch.velocity - others.velocity);
+        let lanes = others.lanes & !batch.jostling & squared.simd_gt(0.0);
         if !lanes.any_true() {
             return;
         }

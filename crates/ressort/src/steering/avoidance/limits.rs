@@ -4,12 +4,18 @@
 //! conflict. The hard bounds, which forbid overlap, never do, since standing still meets them all:
 //! the velocity is shortened until it meets them too.
 
-use super::Batch;
+use super::batch::Batch;
+use super::figure::{Figure, Gait};
+use super::neighbours::Others;
+use super::press::FELT;
 use crate::scalar::Bounded;
-use crate::steering::lanes::{LANES, TINY, Vectors, greater, lesser, only};
+use crate::spatial::Placed;
+use crate::steering::Scenery;
+use crate::steering::lanes::{LANES, Row, TINY, Vectors, columns, greater, lesser, only};
 use crate::steering::walls::{Wall, Walls};
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::Vec2;
+use smallvec::SmallVec;
 
 /// The soft bounds that an agent heeds: as many as there are neighbours that can touch it.
 const TIGHTEST: usize = 6;
@@ -38,10 +44,15 @@ impl<S: Simd> Bound<S> {
     }
 }
 
+/// The hard bounds from all who could be touched in two ticks.
+pub(super) type Close<S> = SmallVec<[Bound<S>; 64]>;
+
 pub(super) struct Limits<S: Simd> {
     /// Tightest first.
     soft: [Bound<S>; TIGHTEST],
-    walls: Option<[Bound<S>; 2]>,
+    /// How many of them any lane may have.
+    noted: usize,
+    pub walls: Option<[Bound<S>; 2]>,
 }
 
 impl<S: Simd> Limits<S> {
@@ -50,39 +61,23 @@ impl<S: Simd> Limits<S> {
         let simd = batch.radius.simd;
         let none =
             Bound { toward: Vectors::splat(simd, Vec2::ZERO), room: f32x16::splat(simd, FAR) };
-        Self { soft: [none; TIGHTEST], walls: Self::walls_of(batch) }
-    }
-
-    #[inline(always)]
-    fn walls_of(batch: &Batch<S>) -> Option<[Bound<S>; 2]> {
-        let (simd, scenery) = (batch.radius.simd, &batch.job.scenery);
-        if !Walls::exist(scenery.terrain) {
-            return None;
-        }
-        let mut found = [[Wall::NONE; 2]; LANES];
-        for (found, plan) in found.iter_mut().zip(batch.plans).take(batch.count) {
-            let (walls, at) = (Walls::all(scenery.terrain, plan.mask), plan.pose.position);
-            let reach = (2.0 * plan.max_speed * scenery.dt).at_least(0.25 * plan.radius);
-            let span = plan.radius + reach;
-            if plan.avoids && !walls.none_within((at - span, at + span)) {
-                *found = walls.beside(at, plan.radius, reach);
+        let mut limits = Self { soft: [none; TIGHTEST], noted: 0, walls: None };
+        if Walls::exist(batch.job.scenery.terrain)
+            && let Some(found) = walls_beside(batch.figures, batch.gaits, &batch.job.scenery)
+        {
+            for (which, wall) in limits.walls.insert([none; 2]).iter_mut().enumerate() {
+                let [x, y, room, _] = columns(simd, |lane| &found[lane][which]);
+                *wall = Bound { toward: Vectors { x, y }, room };
             }
         }
-        let room = |which: usize| found.map(|it| it[which].gap.at_least(0.0) * (0.5 / scenery.dt));
-        let (first, second) = (
-            Vectors::of(simd, &found, |it| -it[0].normal),
-            Vectors::of(simd, &found, |it| -it[1].normal),
-        );
-        Some([
-            Bound { toward: first, room: f32x16::load_array(simd, room(0)) },
-            Bound { toward: second, room: f32x16::load_array(simd, room(1)) },
-        ])
+        limits
     }
 
     /// Keeps a soft bound in those of these lanes where it is among the tightest.
     #[inline(always)]
     pub fn note(&mut self, lanes: mask32x16<S>, mut new: Bound<S>) {
         new.room = lanes.select(new.room, f32x16::splat(new.room.simd, FAR));
+        self.noted = TIGHTEST.min(self.noted + 1);
         for kept in &mut self.soft {
             let (tighter, old) = (new.room.simd_lt(kept.room), *kept);
             *kept = Bound {
@@ -108,12 +103,12 @@ impl<S: Simd> Limits<S> {
     /// off what is too much, or gives back what it took before and no longer needs.
     #[inline(always)]
     pub fn soften(&self, batch: &Batch<S>, mut velocity: Vectors<S>) -> Vectors<S> {
-        if !self.soft[0].room.simd_lt(FAR).any_true() {
+        if self.noted == 0 {
             return self.along_walls(velocity);
         }
         let mut taken = [f32x16::splat(velocity.x.simd, 0.0); TIGHTEST];
         for _ in 0..3 {
-            for (bound, taken) in self.soft.iter().zip(&mut taken).rev() {
+            for (bound, taken) in self.soft[..self.noted].iter().zip(&mut taken).rev() {
                 let room = bound.room + only(!batch.jostling, batch.velocity.dot(bound.toward));
                 let excess = greater(velocity.dot(bound.toward) - room, -*taken);
                 *taken += only(!batch.jostling, excess);
@@ -124,17 +119,33 @@ impl<S: Simd> Limits<S> {
         velocity
     }
 
-    /// The velocity that is left within the hard bounds. `close` has the centre and the radius of
-    /// everyone who could be touched in two ticks.
+    /// Adds the bound of half the gap, in these lanes.
+    #[inline(always)]
+    pub fn keep_clear(
+        batch: &Batch<S>,
+        others: &Others<S>,
+        lanes: mask32x16<S>,
+        to: &mut Close<S>,
+    ) {
+        let (distance, touching) = (others.squared.sqrt(), others.touching);
+        // Those that were put on top of each other must be free to part.
+        let lanes = lanes & distance.simd_gt(touching * 0.9);
+        if lanes.any_true() {
+            let scale = only(lanes, f32x16::splat(distance.simd, 1.0) / (distance + TINY));
+            let room = greater(distance - touching, 0.0) * (0.5 / batch.job.scenery.dt);
+            to.push(Bound { toward: others.offset * scale, room });
+        }
+    }
+
+    /// The velocity that is left within the hard bounds.
     #[inline(always)]
     pub fn harden(
         &self,
         batch: &Batch<S>,
         mut velocity: Vectors<S>,
-        close: &[(Vec2, f32)],
+        close: &[Bound<S>],
     ) -> Vectors<S> {
-        for &disc in close {
-            let bound = half_the_gap(batch, disc);
+        for &bound in close {
             velocity = Bound { room: bound.room * 0.9, ..bound }.slide(velocity);
         }
         velocity = self.along_walls(velocity);
@@ -143,27 +154,34 @@ impl<S: Simd> Limits<S> {
         for wall in self.walls.iter().flatten() {
             share = lesser(share, wall.share_of(velocity, rounding));
         }
-        for &disc in close {
-            share = lesser(
-                share,
-                half_the_gap(batch, disc).share_of(velocity, f32x16::splat(simd, 0.0)),
-            );
+        for bound in close {
+            share = lesser(share, bound.share_of(velocity, f32x16::splat(simd, 0.0)));
         }
         velocity * share
     }
 }
 
-#[inline(always)]
-fn half_the_gap<S: Simd>(batch: &Batch<S>, (centre, radius): (Vec2, f32)) -> Bound<S> {
-    let offset = Vectors::splat(batch.radius.simd, centre) - batch.position;
-    let (distance, touching) = (offset.length(), batch.radius + radius);
-    // Those that were put on top of each other must be free to part.
-    let scale = only(
-        distance.simd_gt(touching * 0.9),
-        f32x16::splat(distance.simd, 1.0) / (distance + TINY),
-    );
-    Bound {
-        toward: offset * scale,
-        room: greater(distance - touching, 0.0) * (0.5 / batch.job.scenery.dt),
+/// For each agent, the way toward its two nearest walls and the room that they leave; None if no
+/// agent is near any.
+#[inline(never)]
+fn walls_beside(
+    figures: &[Figure],
+    gaits: &[&Gait; LANES],
+    scenery: &Scenery,
+) -> Option<[[Row; 2]; LANES]> {
+    let bound = |Wall { normal, gap }| {
+        [-normal.x, -normal.y, (gap.at_least(0.0) * (0.5 / scenery.dt)).at_most(FAR), 0.0]
+    };
+    let mut found = None;
+    for (lane, (figure, gait)) in figures.iter().zip(gaits).enumerate() {
+        let (walls, at) = (Walls::all(scenery.terrain, gait.mask), figure.position());
+        let ([radius, _, pressure, _], [max_speed, ..]) = (figure.state, gait.powers);
+        let least = if pressure > 0.0 { 0.5 * FELT } else { 0.25 };
+        let reach = (2.0 * max_speed * scenery.dt).at_least(least * radius);
+        if pressure >= 0.0 && !walls.none_within((at - (radius + reach), at + (radius + reach))) {
+            let all = found.get_or_insert_with(|| [[bound(Wall::NONE); 2]; LANES]);
+            all[lane] = walls.beside(at, radius, reach).map(bound);
+        }
     }
+    found
 }

@@ -8,24 +8,39 @@ mod rules;
 
 pub use def::{FlockDef, Reaction, Subject};
 
+use super::lanes::Row;
 use super::{Bodies, Pose, Scenery, Scratch};
 use crate::error::Result;
-use crate::handle::{Body, FlockId, Handles, Maker, ParticleId};
+use crate::handle::{Body, FlockId, Handles, Id, Maker, ParticleId};
+use crate::saving::ensure;
 use crate::spatial::{NeighbourGrid, Placed};
-use fearless_simd::dispatch;
 use glam::Vec2;
 use rules::{Rules, Stimulus};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// Boids to a job.
+/// Boids to a job of steering, and to one of copying.
 const JOB: usize = 2048;
+const COPYING: usize = 8192;
 
-impl Placed for Pose {
+/// A position and a velocity.
+#[derive(Clone, Copy, Debug, Default)]
+struct Boid(Row);
+
+impl Placed for Boid {
+    const ORDERED: bool = false;
+
     #[inline(always)]
     fn position(&self) -> Vec2 {
-        self.position
+        Vec2::new(self.0[0], self.0[1])
+    }
+}
+
+impl Boid {
+    #[inline(always)]
+    fn velocity(&self) -> Vec2 {
+        Vec2::new(self.0[2], self.0[3])
     }
 }
 
@@ -58,28 +73,45 @@ impl Flock {
 pub(crate) struct Flocks {
     handles: Handles<FlockId>,
     all: Vec<Flock>,
-    /// A particle has been removed since the last tick, and may have been a boid.
-    thinned: bool,
     #[serde(skip)]
-    grids: Scratch<Vec<NeighbourGrid<Pose>>>,
-    /// For each flock, its positions while it is sorted, and then its new velocities.
-    #[serde(skip)]
-    vectors: Scratch<Vec<Vec<Vec2>>>,
+    scratch: Scratch<Workings>,
+}
+
+/// What is worked out in a tick, for each flock.
+#[derive(Debug, Default)]
+struct Workings {
+    /// `seats` holds, since no particle has been removed and no flock has changed its members.
+    seated: bool,
+    /// The index of each member among the particles.
+    seats: Vec<Vec<u32>>,
+    grids: Vec<NeighbourGrid<Boid>>,
+    /// The boids before they are sorted, and then their new velocities in the grid's order.
+    boids: Vec<Vec<Boid>>,
+    /// The new velocities in the members' order.
+    velocities: Vec<Vec<Vec2>>,
 }
 
 impl Flocks {
     pub fn revive(&self, exists: impl Fn(Body) -> bool) -> Result<()> {
-        let mut members = self.all.iter().flat_map(Flock::members);
-        let embodied = self.thinned || members.all(|&id| exists(id.into()));
-        crate::saving::ensure("flocks", embodied && self.handles.ids().len() == self.all.len())?;
-        self.all.iter().try_for_each(|flock| flock.def.validate())
+        ensure("flocks", self.handles.ids().len() == self.all.len())?;
+        let members = self.all.iter().flat_map(Flock::members).filter(|&&id| exists(id.into()));
+        let mut members: Vec<_> = members.map(|id| id.slot()).collect();
+        members.sort_unstable();
+        ensure("flocks", members.is_sorted_by(|a, b| a < b))?;
+        self.all.iter().try_for_each(|flock| {
+            flock.def.validate()?;
+            flock.reactions.iter().try_for_each(Reaction::validate)
+        })
     }
+
     pub fn add(&mut self, def: FlockDef, members: Vec<ParticleId>, maker: Maker) -> FlockId {
+        self.unseat();
         self.all.push(Flock { def, reactions: Vec::new(), members: members.into() });
         self.handles.insert(maker)
     }
 
     pub fn remove(&mut self, id: FlockId) -> Result<Flock> {
+        self.unseat();
         Ok(self.all.swap_remove(self.handles.remove(id)?))
     }
 
@@ -102,6 +134,7 @@ impl Flocks {
     }
 
     pub fn enlist(&mut self, id: FlockId, members: &[ParticleId]) -> Result<()> {
+        self.unseat();
         Arc::make_mut(&mut self.all[self.handles.index(id)?].members).extend(members);
         Ok(())
     }
@@ -112,32 +145,48 @@ impl Flocks {
         Ok(())
     }
 
-    pub fn note_removal(&mut self) {
-        self.thinned = !self.all.is_empty();
+    /// It must be called when a particle is removed, since another then takes its index.
+    pub fn unseat(&mut self) {
+        self.scratch.0.seated = false;
+    }
+
+    /// For each flock, the index of each of its boids among the particles.
+    pub fn seats(&mut self, bodies: &impl Bodies) -> &[Vec<u32>] {
+        let Workings { seated, seats, .. } = &mut self.scratch.0;
+        if !std::mem::replace(seated, true) {
+            seats.resize_with(self.all.len(), Vec::new);
+            for (Flock { members, .. }, seats) in self.all.iter_mut().zip(&mut *seats) {
+                seats.clear();
+                seats.reserve_exact(members.len());
+                seats.extend(members.iter().filter_map(|&id| bodies.seat(id)));
+                if seats.len() < members.len() {
+                    Arc::make_mut(members).retain(|&id| bodies.seat(id).is_some());
+                }
+            }
+        }
+        seats
     }
 
     /// Works out every boid's next velocity.
     pub fn decide(&mut self, bodies: &impl Bodies, scenery: Scenery) {
-        let (Scratch(grids), Scratch(vectors)) = (&mut self.grids, &mut self.vectors);
+        self.seats(bodies);
+        let (Workings { seats, grids, boids, velocities, .. }, workers) =
+            (&mut self.scratch.0, scenery.workers);
         grids.resize_with(self.all.len(), NeighbourGrid::default);
-        vectors.resize_with(self.all.len(), Vec::new);
-        let thinned = std::mem::take(&mut self.thinned);
-        for ((flock, grid), positions) in self.all.iter_mut().zip(&mut *grids).zip(&mut *vectors) {
-            let is_there = |&id: &ParticleId| bodies.pose(id.into()).is_some();
-            if thinned && !flock.members.iter().all(is_there) {
-                Arc::make_mut(&mut flock.members).retain(is_there);
-            }
-            let pose = |id: ParticleId| bodies.pose(id.into()).unwrap_or_default();
-            positions.reserve_exact(flock.members.len().saturating_sub(positions.len()));
-            positions.resize(flock.members.len(), Vec2::ZERO);
-            let jobs = positions.chunks_mut(4 * JOB).zip(flock.members.chunks(4 * JOB));
-            scenery.workers.run(jobs, |(positions, members)| {
-                positions.iter_mut().zip(members).for_each(|(at, &id)| *at = pose(id).position);
+        boids.resize_with(self.all.len(), Vec::new);
+        velocities.resize_with(self.all.len(), Vec::new);
+        for (index, flock) in self.all.iter().enumerate() {
+            let (seats, boids) = (&seats[index], &mut boids[index]);
+            boids.resize(seats.len(), Boid::default());
+            workers.run(boids.chunks_mut(COPYING).zip(seats.chunks(COPYING)), |(boids, seats)| {
+                for (boid, &seat) in boids.iter_mut().zip(seats) {
+                    let Pose { position, velocity } = bodies.pose_in_seat(seat);
+                    *boid = Boid([position.x, position.y, velocity.x, velocity.y]);
+                }
             });
-            let reach = scenery.wrap.limit(flock.def.radius);
-            grid.sort(reach, positions, |index| pose(flock.members[index]));
+            grids[index].sort(boids, scenery.wrap.limit(flock.def.radius), workers);
         }
-        for ((flock, grid), velocities) in self.all.iter().zip(&*grids).zip(vectors) {
+        for (index, flock) in self.all.iter().enumerate() {
             let stimuli = flock.reactions.iter().filter_map(|reaction| {
                 let stimulus = match reaction.subject {
                     Subject::Flock(id) => Stimulus::Many(&grids[self.handles.index(id).ok()?]),
@@ -147,20 +196,25 @@ impl Flocks {
                 Some((stimulus, reaction))
             });
             let stimuli: SmallVec<[_; 16]> = stimuli.collect();
+            let (grid, boids) = (&grids[index], &mut boids[index]);
             let rules = Rules::new(&flock.def, grid, &stimuli, scenery);
-            scenery.workers.run(velocities.chunks_mut(JOB).enumerate(), |(job, velocities)| {
-                dispatch!(scenery.workers.simd, simd => rules.apply(simd, job * JOB, velocities));
+            workers.run(boids.chunks_mut(JOB).enumerate(), |(job, boids)| {
+                rules.apply(job * JOB, boids);
+            });
+            velocities[index].resize(boids.len(), Vec2::ZERO);
+            workers.run(velocities[index].chunks_mut(COPYING).enumerate(), |(job, velocities)| {
+                for (member, velocity) in (job * COPYING..).zip(velocities) {
+                    *velocity = boids[grid.place_of(member)].velocity();
+                }
             });
         }
     }
 
-    /// Visits each boid with the velocity that was decided for it.
+    /// Visits each boid's seat with the velocity that was decided for it.
     #[inline]
-    pub fn each_decision(&self, mut visit: impl FnMut(ParticleId, Vec2)) {
-        for ((flock, grid), velocities) in self.all.iter().zip(&self.grids.0).zip(&self.vectors.0) {
-            for (&id, &place) in flock.members.iter().zip(grid.places()) {
-                visit(id, velocities[place as usize]);
-            }
+    pub fn each_decision(&self, mut visit: impl FnMut(u32, Vec2)) {
+        for (seats, velocities) in self.scratch.0.seats.iter().zip(&self.scratch.0.velocities) {
+            seats.iter().zip(velocities).for_each(|(&seat, &velocity)| visit(seat, velocity));
         }
     }
 }

@@ -1,13 +1,16 @@
 //! Alignment, cohesion and separation, for sixteen boids at once. `docs/crowds.md` has the formula.
 
-use super::{FlockDef, Reaction};
+use super::{Boid, FlockDef, Reaction};
 use crate::scalar::Bounded;
-use crate::spatial::NeighbourGrid;
-use crate::steering::lanes::{LANES, TINY, Vectors, greater, lesser, only};
+use crate::spatial::{NeighbourGrid, Placed};
+use crate::steering::lanes::{
+    LANES, TINY, Vectors, columns, greater, lesser, only, rows, sample, spread,
+};
 use crate::steering::walls::Walls;
-use crate::steering::{Pose, Scenery, any_direction};
-use fearless_simd::{f32x16, prelude::*};
+use crate::steering::{Scenery, any_direction};
+use fearless_simd::{dispatch, f32x16, prelude::*};
 use glam::Vec2;
+use smallvec::SmallVec;
 
 /// What each rule gives at a weight of 1, as a share of the greatest acceleration.
 const ALIGNMENT: f32 = 1.0;
@@ -16,15 +19,21 @@ const SEPARATION: f32 = 0.125;
 /// A boid that has less than the top speed gains this share of what it lacks.
 const THRUST: f32 = 0.125;
 
+/// Of more boids than this in a row of a neighbourhood, an even sample stands for them.
+const LONGEST_RUN: usize = 256;
+
+/// The boids near a batch, row by row, and their shift across a wrap.
+type Runs<'a> = SmallVec<[(&'a [Boid], Vec2); 64]>;
+
 /// What a flock reacts to, as it is now.
 pub(super) enum Stimulus<'a> {
-    Many(&'a NeighbourGrid<Pose>),
+    Many(&'a NeighbourGrid<Boid>),
     One(Vec2),
 }
 
 pub(super) struct Rules<'a> {
     def: &'a FlockDef,
-    grid: &'a NeighbourGrid<Pose>,
+    grid: &'a NeighbourGrid<Boid>,
     stimuli: &'a [(Stimulus<'a>, &'a Reaction)],
     scenery: Scenery<'a>,
     radius: f32,
@@ -45,7 +54,7 @@ struct Sums<S: Simd> {
 impl<'a> Rules<'a> {
     pub fn new(
         def: &'a FlockDef,
-        grid: &'a NeighbourGrid<Pose>,
+        grid: &'a NeighbourGrid<Boid>,
         stimuli: &'a [(Stimulus<'a>, &'a Reaction)],
         scenery: Scenery<'a>,
     ) -> Self {
@@ -55,17 +64,23 @@ impl<'a> Rules<'a> {
     }
 
     /// Gives the new velocities of the grid's boids from `first` on.
+    #[inline(never)]
+    pub fn apply(&self, first: usize, steered: &mut [Boid]) {
+        dispatch!(self.scenery.workers.simd, simd => self.apply_with(simd, first, steered));
+    }
+
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, first: usize, velocities: &mut [Vec2]) {
-        let (def, top_speed) = (self.def, self.def.top_speed());
-        for batch in self.grid.batches(first..first + velocities.len(), LANES) {
+    fn apply_with<S: Simd>(&self, simd: S, first: usize, steered: &mut [Boid]) {
+        let (def, top_speed, runs) = (self.def, self.def.top_speed(), &mut Runs::new());
+        for batch in self.grid.batches(first..first + steered.len(), LANES) {
             let boids = &self.grid.items()[batch.clone()];
-            let position = Vectors::of(simd, boids, |boid| boid.position);
-            let velocity = Vectors::of(simd, boids, |boid| boid.velocity);
+            let lanes = spread(boids);
+            let (position, velocity) = Vectors::pair(columns(simd, |lane| &lanes[lane].0));
             let heading = heading_of(velocity, batch.start);
+            self.find_runs(self.grid, position.surroundings(self.radius), runs);
             let sums = match def.field_of_view < 360.0 {
-                true => self.look::<S, true>(position, heading),
-                false => self.look::<S, false>(position, heading),
+                true => self.look::<S, true>(position, heading, runs),
+                false => self.look::<S, false>(position, heading, runs),
             };
             let share = f32x16::splat(simd, 1.0) / greater(sums.count, 1.0);
             let mismatch = (sums.velocity - velocity * sums.count) * share;
@@ -76,21 +91,31 @@ impl<'a> Rules<'a> {
             let has_twin = sums.twins.simd_gt(1.0);
             if has_twin.any_true() {
                 urge = urge
-                    + any_directions(simd, batch.start)
+                    + Vectors::of(simd, &any_directions(batch.start))
                         * only(has_twin, f32x16::splat(simd, def.separation));
             }
             urge = urge.no_longer_than(1.0);
             for (stimulus, reaction) in self.stimuli {
-                urge = urge + self.react(position, stimulus, reaction);
+                urge = urge + self.react(position, stimulus, reaction, runs);
             }
-            urge = (urge + self.shun_walls(position, boids)).no_longer_than(1.0);
+            if let Some(pushes) = self.shun_walls(position.surroundings(0.0), boids) {
+                urge = urge + Vectors::of(simd, &pushes);
+            }
+            urge = urge.no_longer_than(1.0);
 
             let velocity = velocity + urge * (def.acceleration() * self.scenery.dt);
             let speed = lesser(greater(velocity.length(), def.least_speed()), top_speed);
-            let velocity = (heading_of(velocity, batch.start) * speed).to_array();
-            velocities[batch.start - first..batch.end - first]
-                .copy_from_slice(&velocity[..batch.len()]);
+            let velocity = heading_of(velocity, batch.start) * speed;
+            let rows = rows([position.x, position.y, velocity.x, velocity.y]);
+            let steered = &mut steered[batch.start - first..batch.end - first];
+            steered.iter_mut().zip(rows).for_each(|(boid, row)| *boid = Boid(row));
         }
+    }
+
+    #[inline(never)]
+    fn find_runs(&self, grid: &'a NeighbourGrid<Boid>, area: (Vec2, Vec2), runs: &mut Runs<'a>) {
+        runs.clear();
+        grid.each_run(area, &self.scenery.wrap, |items, shift| runs.push((items, shift)));
     }
 
     #[inline(always)]
@@ -98,6 +123,7 @@ impl<'a> Rules<'a> {
         &self,
         position: Vectors<S>,
         heading: Vectors<S>,
+        runs: &Runs,
     ) -> Sums<S> {
         let simd = position.x.simd;
         let (none, one) = (Vectors::splat(simd, Vec2::ZERO), f32x16::splat(simd, 1.0));
@@ -107,33 +133,29 @@ impl<'a> Rules<'a> {
         let (sight, edge) = (self.radius * self.radius, 1.0 / (personal * personal));
         // Nearer than this, a boid is the one that is looking.
         let itself = (1e-12 * sight).at_least(TINY);
-        self.grid.each_run(
-            position.surroundings(self.radius),
-            &self.scenery.wrap,
-            #[inline(always)]
-            |run| {
-                let position = position - Vectors::splat(simd, run.shift);
-                let stands_for = f32x16::splat(simd, run.stride as f32);
-                for other in run.items() {
-                    let offset = Vectors::splat(simd, other.position) - position;
-                    let squared = offset.dot(offset);
-                    let apart = squared.simd_gt(itself);
-                    sums.twins = apart.select(sums.twins, sums.twins + one);
-                    let mut seen = squared.simd_lt(sight) & apart;
-                    if NARROW {
-                        let ahead = offset.dot(heading);
-                        seen &= (ahead * ahead.abs()).simd_ge(squared * self.view);
-                    }
-                    let weight = only(seen, stands_for);
-                    let weighted = offset * weight;
-                    sums.count += weight;
-                    sums.offset = sums.offset + weighted;
-                    sums.velocity = sums.velocity + Vectors::splat(simd, other.velocity) * weight;
-                    let nearness = greater(one / (squared + itself) - edge, 0.0);
-                    sums.crowding = sums.crowding + weighted * nearness;
+        for &(run, shift) in runs {
+            let position = position - Vectors::splat(simd, shift);
+            let (others, stride) = sample(run, LONGEST_RUN);
+            let stands_for = f32x16::splat(simd, stride as f32);
+            for other in others {
+                let offset = Vectors::splat(simd, other.position()) - position;
+                let squared = offset.dot(offset);
+                let apart = squared.simd_gt(itself);
+                sums.twins = apart.select(sums.twins, sums.twins + one);
+                let mut seen = squared.simd_lt(sight) & apart;
+                if NARROW {
+                    let ahead = offset.dot(heading);
+                    seen &= (ahead * ahead.abs()).simd_ge(squared * self.view);
                 }
-            },
-        );
+                let weight = only(seen, stands_for);
+                let weighted = offset * weight;
+                sums.count += weight;
+                sums.offset = sums.offset + weighted;
+                sums.velocity = sums.velocity + Vectors::splat(simd, other.velocity()) * weight;
+                let nearness = greater(one / (squared + itself) - edge, 0.0);
+                sums.crowding = sums.crowding + weighted * nearness;
+            }
+        }
         sums
     }
 
@@ -141,50 +163,47 @@ impl<'a> Rules<'a> {
     fn react<S: Simd>(
         &self,
         position: Vectors<S>,
-        stimulus: &Stimulus,
+        stimulus: &Stimulus<'a>,
         reaction: &Reaction,
+        runs: &mut Runs<'a>,
     ) -> Vectors<S> {
         let (simd, wrap) = (position.x.simd, &self.scenery.wrap);
         let mut sum = Vectors::splat(simd, Vec2::ZERO);
         match stimulus {
             Stimulus::One(point) => {
                 let offsets = position.to_array().map(|own| wrap.shortest(*point - own));
-                sum = attraction(Vectors::of(simd, &offsets, |&it| it), reaction.radius);
+                sum = attraction(Vectors::of(simd, &offsets), reaction.radius);
             }
             Stimulus::Many(grid) => {
                 let radius = wrap.limit(reaction.radius);
-                grid.each_run(
-                    position.surroundings(radius),
-                    wrap,
-                    #[inline(always)]
-                    |run| {
-                        for other in run.items() {
-                            let other = Vectors::splat(simd, other.position + run.shift);
-                            sum = sum + attraction(other - position, radius);
-                        }
-                    },
-                );
+                self.find_runs(grid, position.surroundings(radius), runs);
+                for &(run, shift) in &*runs {
+                    for other in sample(run, LONGEST_RUN).0 {
+                        let other = Vectors::splat(simd, other.position() + shift);
+                        sum = sum + attraction(other - position, radius);
+                    }
+                }
             }
         }
         (sum * 3.0).no_longer_than(1.0) * reaction.weight
     }
 
     /// A push away from each wall that a boid is too near to turn before.
-    #[inline(always)]
-    fn shun_walls<S: Simd>(&self, position: Vectors<S>, boids: &[Pose]) -> Vectors<S> {
+    #[inline(never)]
+    fn shun_walls(&self, (min, max): (Vec2, Vec2), boids: &[Boid]) -> Option<[Vec2; LANES]> {
         let (def, mut pushes) = (self.def, [Vec2::ZERO; LANES]);
         let (walls, size) = (Walls::all(self.scenery.terrain, def.mask), def.body_radius());
         let reach =
             (def.top_speed() * def.top_speed() / def.acceleration()).at_most(2.0 * def.radius);
-        if walls.none_within(position.surroundings(size + reach)) {
-            return Vectors::splat(position.x.simd, Vec2::ZERO);
+        if walls.none_within((min - (size + reach), max + (size + reach))) {
+            return None;
         }
         for (push, boid) in pushes.iter_mut().zip(boids) {
-            for wall in walls.beside(boid.position, size, reach) {
+            for wall in walls.beside(boid.position(), size, reach) {
                 *push += wall.normal * (3.0 * (1.0 - wall.gap / reach).at_least(0.0));
             }
         }
-        Vectors::of(position.x.simd, &pushes, |&push| push)
+        Some(pushes)
     }
 }
 
@@ -202,11 +221,10 @@ fn heading_of<S: Simd>(velocity: Vectors<S>, first: usize) -> Vectors<S> {
     if !still.any_true() {
         return velocity.direction();
     }
-    any_directions(velocity.x.simd, first).or(still, velocity.direction())
+    Vectors::of(velocity.x.simd, &any_directions(first)).or(still, velocity.direction())
 }
 
-#[inline(always)]
-fn any_directions<S: Simd>(simd: S, first: usize) -> Vectors<S> {
-    let directions: [_; LANES] = std::array::from_fn(|lane| any_direction(first + lane));
-    Vectors::of(simd, &directions, |&it| it)
+#[inline(never)]
+fn any_directions(first: usize) -> [Vec2; LANES] {
+    std::array::from_fn(|lane| any_direction(first + lane))
 }

@@ -2,7 +2,8 @@
 //!
 //! Over plain tiles the nodes are the tiles' centres, or for a wide disc their centres, edges and
 //! corners, so a passage that fits exactly is found. Among other shapes they are half a radius
-//! apart. A chart is a function of the terrain alone, however many edits it has been through.
+//! apart. Over a terrain that is too large for that they are further apart, and a chart of a part
+//! has the fine lattice. A chart is a function of the terrain alone, however many edits it has been through.
 
 use crate::geometry::{Bounds, Convex, rounding_at};
 use crate::handle::{Collider, SolidId};
@@ -14,6 +15,8 @@ use std::sync::Arc;
 
 /// A lattice that would have more nodes than this is made coarser.
 const MAX_NODES: f64 = (1 << 23) as f64;
+/// How many nodes the parts of a coarse chart reach beyond a goal.
+const PART_MARGINS: [f64; 3] = [96.0, 384.0, 1152.0];
 
 /// Who a chart is for. Like radii share one: they are rounded down by up to a sixteenth.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,36 +41,48 @@ pub(super) struct Lattice {
     on_tiles: bool,
 }
 
-impl Lattice {
-    fn over(terrain: &Terrain, radius: f64, plain: bool) -> Self {
+/// The lattice that a terrain calls for, however many nodes that takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Ruling {
+    area: (DVec2, DVec2),
+    /// The node at the least corner of the area.
+    anchor: DVec2,
+    spacing: DVec2,
+    on_tiles: bool,
+}
+
+impl Ruling {
+    fn of(terrain: &Terrain, radius: f64, plain: bool) -> Self {
         let maps = terrain.maps.all();
         let solids = terrain.solids.all().filter(|solid| solid.last_move() == Vec2::ZERO);
         let areas = maps.iter().map(|map| map.bounds()).chain(solids.map(|solid| solid.bounds()));
-        let Some(area) = areas.map(Bounds::from).reduce(|all, one| all.union(&one)) else {
-            return Self {
-                spacing: DVec2::splat(radius),
-                size: IVec2::splat(3),
-                ..Self::default()
-            };
-        };
+        let area = areas.map(Bounds::from).reduce(|all, one| all.union(&one));
+        let Bounds { min, max } = area.unwrap_or(Bounds::around(DVec2::ZERO, DVec2::ZERO));
         let tile = maps.first().map_or(DVec2::ONE, |map| map.tile_size().as_dvec2());
-        let mut on_tiles = plain && tile.max_element() <= 2.0 * tile.min_element();
-        let (mut spacing, anchor) = match on_tiles {
-            true if 2.0 * radius <= tile.min_element() => (tile, area.min + 0.5 * tile),
-            true => (0.5 * tile, area.min),
-            false => (DVec2::splat(0.5 * radius), area.min),
+        let on_tiles = plain && tile.max_element() <= 2.0 * tile.min_element();
+        let (spacing, anchor) = match on_tiles {
+            true if 2.0 * radius <= tile.min_element() => (tile, min + 0.5 * tile),
+            true => (0.5 * tile, min),
+            false => (DVec2::splat(0.5 * radius), min),
         };
+        Self { area: (min, max), anchor, spacing, on_tiles }
+    }
+
+    fn lattice(&self, radius: f64) -> Lattice {
+        let (mut spacing, mut on_tiles, (min, max)) = (self.spacing, self.on_tiles, self.area);
         loop {
             let margin = (radius / spacing).ceil() + 2.0;
-            let size = (area.size() / spacing).ceil() + 2.0 * margin + 1.0;
+            let size = ((max - min) / spacing).ceil() + 2.0 * margin + 1.0;
             if size.element_product() <= MAX_NODES {
-                let origin = anchor - margin * spacing;
-                return Self { origin, spacing, size: size.as_ivec2(), on_tiles };
+                let origin = self.anchor - margin * spacing;
+                return Lattice { origin, spacing, size: size.as_ivec2(), on_tiles };
             }
             (spacing, on_tiles) = (spacing * 1.25, false);
         }
     }
+}
 
+impl Lattice {
     #[inline]
     pub fn index(&self, node: IVec2) -> usize {
         (node.y * self.size.x + node.x) as usize
@@ -113,6 +128,7 @@ impl Lattice {
 #[derive(Clone, Debug)]
 pub(super) struct Chart {
     pub girth: Girth,
+    ruling: Ruling,
     pub lattice: Lattice,
     /// A new list is made for every change, so a field can tell that it is stale.
     pub open: Arc<Vec<bool>>,
@@ -125,15 +141,40 @@ pub(super) struct Chart {
 
 impl Chart {
     pub fn new(girth: Girth, terrain: &Terrain) -> Self {
-        let (lattice, open, revision, shaped_tile) = Default::default();
+        let (ruling, lattice, open, revision, shaped_tile) = Default::default();
         let moving = moving_solids(terrain).collect();
-        let mut chart = Self { girth, lattice, open, revision, shaped_tile, moving };
+        let mut chart = Self { girth, ruling, lattice, open, revision, shaped_tile, moving };
         chart.redraw(terrain, Bounds::EVERYWHERE);
         chart
     }
 
-    /// Takes in what has changed. It must be called at least once between two ticks.
-    pub fn refresh(&mut self, terrain: &Terrain) {
+    /// If this chart is coarse, ever larger areas round a goal that can have fine ones. Goals that
+    /// lie close together share them.
+    pub fn parts_round(&self, goal: Bounds) -> impl Iterator<Item = Bounds> + use<> {
+        let (spacing, is_coarse) =
+            (self.ruling.spacing, self.lattice.spacing != self.ruling.spacing);
+        let parts = PART_MARGINS.into_iter().filter(move |_| is_coarse).map(move |margin| {
+            let step = spacing * (0.25 * margin);
+            let (min, max) = ((goal.min / step).floor() - 4.0, (goal.max / step).floor() + 5.0);
+            Bounds { min: min * step, max: max * step }
+        });
+        parts.filter(move |part| (part.size() / spacing).element_product() < 0.95 * MAX_NODES)
+    }
+
+    /// A chart of one of [`parts_round`](Self::parts_round). It cannot be refreshed.
+    pub fn of_part(&self, terrain: &Terrain, part: Bounds) -> Self {
+        let Ruling { anchor, spacing, .. } = self.ruling;
+        let anchor = anchor + ((part.min - anchor) / spacing).floor() * spacing;
+        let ruling = Ruling { area: (part.min, part.max), anchor, ..self.ruling };
+        let lattice = ruling.lattice(self.girth.radius.into());
+        let mut chart = Self { ruling, lattice, moving: Vec::new(), open: Arc::default(), ..*self };
+        chart.resurvey(Walls::still(terrain, self.girth.mask), None);
+        chart
+    }
+
+    /// Takes in what has changed, and says whether anything has. It must be called at least once
+    /// between two ticks.
+    pub fn refresh(&mut self, terrain: &Terrain) -> bool {
         let edited = self.revision != terrain.revision();
         let mut area = if edited { terrain.changed } else { Bounds::EMPTY };
         if !moving_solids(terrain).eq(self.moving.iter().copied()) {
@@ -150,17 +191,23 @@ impl Chart {
         if area != Bounds::EMPTY {
             self.redraw(terrain, area);
         }
+        area != Bounds::EMPTY
     }
 
     fn redraw(&mut self, terrain: &Terrain, area: Bounds) {
         self.revision = terrain.revision();
         let (walls, radius) = (Walls::still(terrain, self.girth.mask), self.girth.radius.into());
-        let lattice = Lattice::over(terrain, radius, self.is_plain(walls, area));
-        let whole = lattice != self.lattice;
-        self.lattice = lattice;
-        let margin = radius + 2.0 * lattice.spacing.max_element();
-        let (first, last) =
-            lattice.range(&if whole { Bounds::EVERYWHERE } else { area.grown(margin) });
+        self.ruling = Ruling::of(terrain, radius, self.is_plain(walls, area));
+        let lattice = self.ruling.lattice(radius);
+        let is_same = std::mem::replace(&mut self.lattice, lattice) == lattice;
+        self.resurvey(walls, is_same.then_some(area));
+    }
+
+    /// Finds which nodes are open near an area, or with None everywhere.
+    fn resurvey(&mut self, walls: Walls, area: Option<Bounds>) {
+        let (lattice, whole) = (self.lattice, area.is_none());
+        let margin = f64::from(self.girth.radius) + 2.0 * lattice.spacing.max_element();
+        let (first, last) = lattice.range(&area.map_or(Bounds::EVERYWHERE, |it| it.grown(margin)));
         if !first.cmple(last).all() {
             return;
         }

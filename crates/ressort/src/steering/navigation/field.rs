@@ -37,7 +37,8 @@ const FURTHEST_LOOK: usize = 256;
 pub(super) struct Field {
     lattice: Lattice,
     /// What it was made from.
-    pub open: Arc<Vec<bool>>,
+    open: Arc<Vec<bool>>,
+    sources: Vec<(u32, usize)>,
     entries: Vec<u32>,
 }
 
@@ -46,8 +47,9 @@ impl Field {
     pub fn flood(chart: &Chart, walls: Walls, goal: Goal, from: Option<Vec2>) -> Self {
         let entries = chart.open.iter().map(|&open| if open { UNREACHED } else { BLOCKED });
         let (lattice, open) = (chart.lattice, chart.open.clone());
-        let mut field = Self { lattice, open, entries: entries.collect() };
+        let mut field = Self { lattice, open, sources: Vec::new(), entries: entries.collect() };
         let sources = field.sources(walls, goal, chart.girth.radius);
+        field.sources = sources.clone();
         let start =
             from.map(|from| field.entrance(walls, from, chart.girth.radius, |it| it != BLOCKED));
         match start {
@@ -64,6 +66,12 @@ impl Field {
             }
         }
         field
+    }
+
+    /// Whether a new flood would give the same. An edit can hide the goal and yet block no node.
+    pub fn is_fresh(&self, chart: &Chart, walls: Walls, goal: Goal) -> bool {
+        Arc::ptr_eq(&self.open, &chart.open)
+            && self.sources == self.sources(walls, goal, chart.girth.radius)
     }
 
     fn unit_length(&self) -> f32 {

@@ -40,11 +40,24 @@ impl Bodies for Stores<'_> {
             Body::Character(id) => {
                 pose_of(&self.characters.all()[self.characters.index_of(id).ok()?])
             }
-            Body::Particle(id) => {
-                let particle = self.particles.at(self.particles.index_of(id).ok()?);
-                Pose { position: particle.position(), velocity: particle.velocity() }
-            }
+            Body::Particle(id) => self.pose_in_seat(self.seat(id)?),
         })
+    }
+
+    #[inline(always)]
+    fn seat(&self, id: ParticleId) -> Option<u32> {
+        Some(self.particles.index_of(id).ok()? as u32)
+    }
+
+    #[inline(always)]
+    fn pose_in_seat(&self, seat: u32) -> Pose {
+        let particle = self.particles.at(seat as usize);
+        Pose { position: particle.position(), velocity: particle.velocity() }
+    }
+
+    #[inline(always)]
+    fn is_solid(&self, seat: u32) -> bool {
+        self.particles.at(seat as usize).is_solid()
     }
 
     fn each_character(&self, mut visit: impl FnMut(Body, Pose, f32)) {
@@ -67,7 +80,7 @@ impl World {
     /// Forgets a body that is about to be removed.
     pub(in crate::world) fn dismiss(&mut self, body: Body) {
         self.state.agents.crowd.dismiss(body);
-        self.state.agents.flocks.note_removal();
+        self.state.agents.flocks.unseat();
     }
 
     /// Agents and boids decide, from the world as it stands.
@@ -80,22 +93,19 @@ impl World {
         let (wrap, dt) = (wrap_of(terrain), setting.dt as f32);
         let scenery = Scenery { terrain, wrap, dt, ticks: *ticks, workers: &self.workers };
         let bodies = Stores { characters, particles };
-        agents.crowd.decide(&bodies, scenery, &mut self.reports.all.events);
+        let aloof = agents.crowd.decide(&bodies, scenery, &mut self.reports);
         agents.flocks.decide(&bodies, scenery);
 
-        agents.flocks.each_decision(|id, velocity| drive(particles, id, velocity));
-        agents.crowd.each_decision(|body, velocity| match body {
-            Body::Particle(id) => drive(particles, id, velocity),
-            Body::Character(id) => {
-                let speed = characters
-                    .index_of(id)
-                    .ok()
-                    .and_then(|at| characters.all()[at].top_down_speed());
-                if let Some(Vec2 { x, y }) =
-                    speed.filter(|&speed| speed > 0.0).map(|speed| velocity / speed)
-                {
-                    characters.set_input(id, Input { x, y, ..Input::default() }).ok();
-                }
+        particles.aloof = aloof;
+        let mut drive = |seat, velocity| particles.at_mut(seat as usize).set_velocity(velocity);
+        agents.flocks.each_decision(&mut drive);
+        agents.crowd.each_decision(drive, |id, velocity| {
+            let speed =
+                characters.index_of(id).ok().and_then(|at| characters.all()[at].top_down_speed());
+            if let Some(Vec2 { x, y }) =
+                speed.filter(|&speed| speed > 0.0).map(|speed| velocity / speed)
+            {
+                characters.set_input(id, Input { x, y, ..Input::default() }).ok();
             }
         });
     }
@@ -105,22 +115,20 @@ impl World {
         let State { terrain, setting, ticks, characters, particles, agents, .. } = &mut self.state;
         let (wrap, bends) = (wrap_of(terrain), &mut self.reports.all.bends);
         if !wrap.is_none() {
-            for flock in agents.flocks.all() {
-                flock.members().iter().for_each(|&id| keep_within(particles, id, &wrap, bends));
+            for &seat in agents.flocks.seats(&Stores { characters, particles }).iter().flatten() {
+                keep_within(particles, seat as usize, &wrap, bends);
             }
             for index in 0..agents.crowd.count() {
-                if let Body::Particle(id) = agents.crowd.body(index) {
-                    keep_within(particles, id, &wrap, bends);
+                if let Body::Particle(id) = agents.crowd.body(index)
+                    && let Ok(index) = particles.index_of(id)
+                {
+                    keep_within(particles, index, &wrap, bends);
                 }
             }
         }
         let scenery =
             Scenery { terrain, wrap, dt: setting.dt as f32, ticks: *ticks, workers: &self.workers };
-        agents.crowd.review(
-            &Stores { characters, particles },
-            scenery,
-            &mut self.reports.all.events,
-        );
+        agents.crowd.review(&Stores { characters, particles }, scenery, &mut self.reports);
     }
 
     /// Draws the exits, and the noses of boids. The bodies are drawn as any others are.
@@ -148,23 +156,20 @@ impl World {
     }
 }
 
+/// Brings a particle that has left by an edge that wraps back in by the opposite one.
 #[inline(always)]
-fn drive(particles: &mut Particles, id: ParticleId, velocity: Vec2) {
-    if let Ok(index) = particles.index_of(id) {
-        particles.at_mut(index).set_velocity(velocity);
+fn keep_within(particles: &mut Particles, index: usize, wrap: &Wrap, bends: &mut [Bend]) {
+    if !wrap.holds(particles.at(index).position()) {
+        bring_back(particles, index, wrap, bends);
     }
 }
 
-/// Brings a particle that has left by an edge that wraps back in by the opposite one.
-#[inline(always)]
-fn keep_within(particles: &mut Particles, id: ParticleId, wrap: &Wrap, bends: &mut [Bend]) {
-    let Ok(index) = particles.index_of(id) else { return };
-    let position = particles.at(index).position();
-    if !wrap.holds(position) {
-        let (folded, previous) = (wrap.fold(position), particles.at(index).previous());
-        particles.at_mut(index).place(previous + (folded - position), folded);
-        for bend in bends.iter_mut().filter(|bend| bend.body == id.into()) {
-            bend.at += (folded - position).as_dvec2();
-        }
+#[cold]
+fn bring_back(particles: &mut Particles, index: usize, wrap: &Wrap, bends: &mut [Bend]) {
+    let (position, previous) = (particles.at(index).position(), particles.at(index).previous());
+    let (folded, body) = (wrap.fold(position), particles.ids()[index].into());
+    particles.at_mut(index).place(previous + (folded - position), folded);
+    for bend in bends.iter_mut().filter(|bend| bend.body == body) {
+        bend.at += (folded - position).as_dvec2();
     }
 }
