@@ -1,7 +1,6 @@
 //! Output files, which are written whole or not at all, and never over an input.
 
 use anyhow::{Context, Result, bail};
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -10,9 +9,7 @@ pub fn write_whole<T>(
     inputs: &[PathBuf],
     write: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
-    let is_input =
-        |target: PathBuf| inputs.iter().flat_map(fs::canonicalize).any(|it| it == target);
-    if fs::canonicalize(path).is_ok_and(is_input) {
+    if crate::is_among(path, inputs) {
         bail!("{}: cannot write it: it is an input of this run", path.display());
     }
     ressort_scene::write_whole(path, write)

@@ -59,6 +59,7 @@ impl Run {
             self.source.warn(scene);
             let time = step_through(scene, steps, |scene: &Scene| {
                 summary.note(scene);
+                self.source.warn_of_stray_replay(scene);
                 trace.as_mut().map_or(Ok(()), |trace| trace.write(scene))
             })?;
             trace.map_or(Ok(()), Trace::finish).map(|()| time)

@@ -61,6 +61,17 @@ impl Source {
         super::warn(&self.path, scene.warnings());
     }
 
+    /// Call it after each step.
+    pub fn warn_of_stray_replay(&self, scene: &Scene) {
+        let script = scene.script();
+        let recorded = script.end_hash().filter(|_| scene.world().ticks() == script.last_step());
+        if recorded.is_some_and(|hash| hash != scene.state_hash()) {
+            let warning = "the replay does not end as the recording did; the scene, its options or \
+                the release of ressort must have changed";
+            super::warn(&self.path, &[warning.into()]);
+        }
+    }
+
     pub fn has_inputs(&self) -> bool {
         self.inputs.is_some()
     }

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use ressort::{Body, Vec2};
 use ressort_scene::{Scene, Tracked};
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Write;
 
@@ -70,10 +69,13 @@ impl<'a> Trace<'a> {
     }
 }
 
-/// A spreadsheet would run a name that begins like a formula; an apostrophe keeps it text.
-fn as_text(name: &str) -> Cow<'_, str> {
-    match name.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
-        true => format!("'{name}").into(),
-        false => name.into(),
-    }
+/// A spreadsheet would run a name that begins like a formula; an apostrophe keeps it text. Some
+/// begin a cell after each semicolon too.
+fn as_text(name: &str) -> String {
+    let guarded = |cell: &str| {
+        let start = cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{cell}", if is_formula { "'" } else { "" })
+    };
+    name.split_inclusive([';', '\t', '\n', '\r']).map(guarded).collect()
 }

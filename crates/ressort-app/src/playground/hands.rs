@@ -7,7 +7,7 @@
 use super::bodies;
 use super::keys::{Action, Keys, offers};
 use super::pad::{Pad, Part};
-use super::session::Session;
+use super::session::{Session, is_idle};
 use super::view::View;
 use eframe::egui::{Event, PointerButton, Pos2, Rect, Response, TouchId, TouchPhase, Ui};
 use ressort::{Input, Vec2};
@@ -167,7 +167,7 @@ impl Hands {
         self.point(stage, None);
         let Stage { session, view, .. } = stage;
         let held = self.held(&session.scene, view);
-        session.demo &= held.input == Input::default() && !held.left && !held.right;
+        session.demo &= is_idle(&held);
         let player = session.scene.player().map(Into::into);
         let moves = held.input.x != 0.0 || held.input.y != 0.0;
         // Who zooms out and runs on expects the camera to come along.

@@ -235,10 +235,6 @@ impl Playground {
         (self.overlays, self.panel) =
             (Overlays::new(&scene), Panel::new(&scene, self.panel.is_open));
         (self.notice, self.gallery.is_open) = (Notice::default(), false);
-        self.start(scene);
-    }
-
-    fn start(&mut self, scene: Scene) {
         let is_plotted = self.session.history.keeps_samples;
         self.session = Session::new(scene);
         self.session.history.keeps_samples = is_plotted;
@@ -251,7 +247,7 @@ impl Playground {
                 self.notice.say(ctx, format!("Reloaded {}", scene.name()));
                 self.overlays = Overlays::showing(self.overlays.shown.clone());
                 self.view.reframe();
-                self.start(scene);
+                self.session = self.session.carried_to(scene);
             }
             Some(News::Failed(error)) => {
                 self.notice.complain(format!("{error:#}"));

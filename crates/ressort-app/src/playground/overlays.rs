@@ -48,8 +48,9 @@ pub fn applies(overlay: Overlay, world: &World) -> bool {
 pub struct Overlays {
     pub shown: BTreeSet<Overlay>,
     field: Option<FieldMap>,
-    /// The tick and the selection that the paths were predicted for.
-    predicted_for: Option<(u64, Option<Body>)>,
+    /// The tick at which the paths were predicted, with the selection and the sliders of that time.
+    predicted_at: Option<u64>,
+    predicted_for: (Option<Body>, Vec<f32>),
     paths: Vec<Vec<(Vec2, Vec2)>>,
     /// The tension that is drawn in full colour. It follows the greatest, slowly.
     full_tension: f32,
@@ -89,13 +90,14 @@ impl Overlays {
     fn predicted_paths(&mut self, session: &Session, layer: &mut DrawLayer) {
         let (now, selected) = (session.scene.world().ticks(), session.history.selected);
         let lasts = if session.paused { 1 } else { PREDICTION_TICKS };
-        let is_fresh = |(then, body)| (then..then + lasts).contains(&now) && body == selected;
-        if !self.predicted_for.is_some_and(is_fresh) {
-            self.paths = predict(&session.scene, selected);
-            self.predicted_for = Some((now, selected));
+        let wanted = (selected, session.scene.sliders().iter().map(|it| it.value).collect());
+        let is_fresh = self.predicted_at.is_some_and(|then| (then..then + lasts).contains(&now));
+        if !is_fresh || wanted != self.predicted_for {
+            self.paths = predict(session);
+            (self.predicted_at, self.predicted_for) = (Some(now), wanted);
         }
         // Dashes are tied to ticks, so they stand still while the body eats them up.
-        let then = self.predicted_for.map_or(now, |(then, _)| then);
+        let then = self.predicted_at.unwrap_or(now);
         for path in &self.paths {
             let dashes = (then..).zip(path).filter(|(tick, _)| *tick >= now && tick % 4 < 2);
             layer.lines.extend(dashes.map(|(_, &(a, b))| (a, b, Color::MARK.with_alpha(170))));
@@ -152,8 +154,9 @@ fn grid_over(view: Rect) -> (Rect, UVec2) {
 
 /// A small world is run ahead whole, with the controls as they are held. In a large one, a particle
 /// is flown alone.
-fn predict(scene: &Scene, selected: Option<Body>) -> Vec<Vec<(Vec2, Vec2)>> {
-    let (world, watched) = (scene.world(), bodies::watched(scene, selected));
+fn predict(session: &Session) -> Vec<Vec<(Vec2, Vec2)>> {
+    let Session { scene, history, held, .. } = session;
+    let (world, watched) = (scene.world(), bodies::watched(scene, history.selected));
     let ticks = (PREDICTED_SECONDS * world.rate()).min(240.0) as u32;
     if bodies::count(world) + world.links().len() > MOST_RUN_AHEAD {
         let alone = watched.iter().take(4).filter_map(|&body| match body {
@@ -175,11 +178,11 @@ fn predict(scene: &Scene, selected: Option<Body>) -> Vec<Vec<(Vec2, Vec2)>> {
         });
         return alone.map(|path| path.array_windows().map(|&[a, b]| (a, b)).collect()).collect();
     }
-    let mut ahead = world.clone();
+    let mut ahead = scene.clone();
     let mut trails: Vec<_> = watched.iter().map(|&body| Trail::new(body, usize::MAX)).collect();
     for _ in 0..ticks {
-        ahead.step();
-        trails.iter_mut().for_each(|trail| trail.record(&ahead));
+        ahead.step_with(*held);
+        trails.iter_mut().for_each(|trail| trail.record(ahead.world()));
     }
     trails.iter().map(|trail| trail.segments().collect()).collect()
 }
@@ -210,7 +213,7 @@ fn contacts(world: &World, view: Rect, layer: &mut DrawLayer) {
         let ceiling = it.on_ceiling().then_some((centre + up * half, -up));
         [floor, ceiling, (wall != Vec2::ZERO).then_some((centre + wall * half, -wall))]
     });
-    let all = of_characters.flatten();
+    let all = of_characters.flatten().chain(world.contacts().map(|it| (it.point, it.normal)));
     let length = 0.02 * view.size.max_element();
     for (point, normal) in some_of(all.filter(|(point, _)| view.contains(*point))) {
         layer.discs.push((point, 0.14 * length, Color::ALARM));

@@ -4,6 +4,8 @@ use super::bars::toggle;
 use super::plots::{self, rounded};
 use super::theme::{self, ACCENT};
 use super::{Playground, keys, overlays};
+use crate::is_among;
+use anyhow::{Result, ensure};
 use eframe::egui::{
     Align, Button, CollapsingHeader, DragValue, Grid, Label, Layout, Response, RichText,
     ScrollArea, Slider, SliderClamping, TextEdit, Ui, WidgetInfo,
@@ -135,14 +137,12 @@ impl Playground {
             name_slider(&response, &it.label, value.into());
             changes.extend((value != it.value).then_some((&it.label, value)));
         }
-        let tuned = || sliders.iter().filter(|it| it.value != it.start);
-        if tuned().next().is_some() && ui.button("Undo the tuning").clicked() {
-            changes.extend(tuned().map(|it| (&it.label, it.start)));
+        let mut result = changes.iter().try_for_each(|&(label, it)| self.session.tune(label, it));
+        if !self.session.tuning().is_empty() && ui.button("Undo the tuning").clicked() {
+            result = self.session.undo_tuning();
         }
-        for (label, value) in changes {
-            if let Err(error) = self.session.scene.set_slider(label, value) {
-                self.notice.say(ui.ctx(), error.to_string());
-            }
+        if let Err(error) = result {
+            self.notice.say(ui.ctx(), error.to_string());
         }
     }
 
@@ -174,27 +174,43 @@ impl Playground {
                 button.clicked()
             });
             if row.inner {
-                let name = name.trim().to_owned();
-                self.save(ui, saved, name, is_asked);
+                let ending = if saved == Saved::Scene { ".toml" } else { ".csv" };
+                *name = name.trim().to_owned();
+                if !name.to_lowercase().ends_with(ending) {
+                    name.push_str(ending);
+                }
+                let name = name.clone();
+                match self.save(saved, name, is_asked) {
+                    Ok(news) => self.notice.say(ui.ctx(), news),
+                    Err(error) => self.notice.complain(format!("{error:#}")),
+                }
             }
         }
     }
 
-    fn save(&mut self, ui: &Ui, saved: Saved, name: String, may_replace: bool) {
+    /// Gives what to tell the user.
+    fn save(&mut self, saved: Saved, name: String, may_replace: bool) -> Result<String> {
         let (scene, path) = (&self.session.scene, Path::new(&name));
         self.panel.asked_about = None;
+        let is_source = is_among(path, scene.files());
+        ensure!(saved == Saved::Scene || !is_source, "{name}: the scene is read from this file");
         if !may_replace && self.host.has_file(path) {
-            self.notice.say(ui.ctx(), format!("{name} exists already."));
-            self.panel.asked_about = Some(name);
-            return;
+            return Ok(format!("{} exists already.", self.panel.asked_about.insert(name)));
         }
-        let text = match saved {
-            Saved::Scene => scene.to_toml(path),
-            Saved::Recording => scene.recording().unwrap_or_default().to_csv(),
+        let (text, remark) = match saved {
+            Saved::Scene if is_source => (
+                scene.to_toml(path),
+                "Inputs from before it is opened again fit its old text.".into(),
+            ),
+            Saved::Scene => {
+                (scene.to_toml(path), "It has the sliders, and no painted tiles.".into())
+            }
+            Saved::Recording => {
+                let (tick, hash) = (scene.world().ticks(), scene.state_hash());
+                let remark = format!("It ends at step {tick}, on the hash {hash:016x}.");
+                (scene.recording().unwrap_or_default().to_csv(), remark)
+            }
         };
-        match self.host.save(path, &text) {
-            Ok(place) => self.notice.say(ui.ctx(), format!("Saved {place}")),
-            Err(error) => self.notice.complain(format!("{error:#}")),
-        }
+        Ok(format!("Saved {}\n{remark}", self.host.save(path, &text)?))
     }
 }

@@ -3,7 +3,9 @@
 use super::bodies;
 use super::history::History;
 use super::timeline::Timeline;
-use ressort_scene::{Controls, Scene, SceneSnapshot};
+use ressort::Input;
+use ressort_scene::{Controls, Scene, SceneError, SceneSnapshot, Slider};
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 use web_time::Instant;
@@ -20,6 +22,12 @@ pub struct Session {
     pub speed: f64,
     /// The scene's own script is at the controls.
     pub demo: bool,
+    /// What the user held in the last frame.
+    pub held: Controls,
+    /// A slider has moved since the last tick, so the future on the timeline no longer follows.
+    is_retuned: bool,
+    /// The labels of the sliders that the user has moved.
+    tuned: BTreeSet<String>,
     start: SceneSnapshot,
     timeline: Timeline,
 }
@@ -29,6 +37,10 @@ fn stopwatch() -> f64 {
     START.elapsed().as_secs_f64()
 }
 
+pub fn is_idle(held: &Controls) -> bool {
+    held.input == Input::default() && !held.left && !held.right
+}
+
 impl Session {
     pub fn new(mut scene: Scene) -> Self {
         scene.world_mut().set_stopwatch(Some(stopwatch));
@@ -36,16 +48,30 @@ impl Session {
         let mut history = History::default();
         history.select(bodies::named(&scene).next());
         let (start, timeline) = (scene.snapshot(), Timeline::new(&scene));
-        Self { scene, history, paused: false, speed: 1.0, demo: false, start, timeline }
+        Self {
+            scene,
+            history,
+            paused: false,
+            speed: 1.0,
+            demo: false,
+            is_retuned: false,
+            tuned: BTreeSet::new(),
+            held: Controls::default(),
+            start,
+            timeline,
+        }
     }
 
     /// Plays a frame of this length.
     pub fn advance(&mut self, seconds: f32, held: Controls) {
+        self.held = held;
+        self.timeline.may_replan |= self.demo || held.left || held.right;
         if !self.paused {
             let ticks = (STEPPING_SECONDS / self.tick_seconds()).max(1.0);
             let seconds = (f64::from(seconds) * self.speed).min(ticks / self.scene.world().rate());
-            let Self { scene, history, timeline, demo, .. } = self;
+            let Self { scene, history, timeline, demo, is_retuned, .. } = self;
             let note = |scene: &Scene| {
+                *is_retuned = false;
                 timeline.note(scene);
                 history.note(scene);
             };
@@ -54,13 +80,13 @@ impl Session {
         }
     }
 
-    /// Pauses, and goes one tick on: along the timeline, or else as a new one.
+    /// Pauses, and goes one tick on: along the timeline, unless the user has done something new.
     pub fn step(&mut self, held: Controls) {
         let next = self.scene.world().ticks() + 1;
-        if self.reachable().contains(&next) {
+        if self.reachable().contains(&next) && !self.is_retuned && is_idle(&held) {
             return self.seek(next);
         }
-        self.paused = true;
+        (self.paused, self.is_retuned) = (true, false);
         if self.demo {
             self.scene.step()
         } else {
@@ -82,23 +108,59 @@ impl Session {
     /// Pauses at a tick of the timeline. Its future lasts until play goes on.
     pub fn seek(&mut self, tick: u64) {
         let (first, last) = self.reachable().into_inner();
-        self.paused = true;
+        (self.paused, self.is_retuned) = (true, false);
         self.timeline.seek(&mut self.scene, tick.min(last).max(first));
         self.history.forget_trails();
     }
 
-    /// Starts again, with the sliders as they are.
+    pub fn tune(&mut self, label: &str, value: f32) -> Result<(), SceneError> {
+        self.scene.set_slider(label, value)?;
+        self.is_retuned = true;
+        self.tuned.insert(label.to_owned());
+        Ok(())
+    }
+
+    /// The sliders that the user has moved. Others may move too, since they follow these.
+    pub fn tuning(&self) -> Vec<Slider> {
+        self.scene.sliders().iter().filter(|it| self.tuned.contains(&it.label)).cloned().collect()
+    }
+
+    pub fn undo_tuning(&mut self) -> Result<(), SceneError> {
+        self.tuning().iter().try_for_each(|it| self.tune(&it.label, it.start))?;
+        self.tuned.clear();
+        Ok(())
+    }
+
+    /// Starts again, with the sliders as they are, unless a recording is to move them.
     pub fn reset(&mut self) {
-        let tuned = self.scene.sliders().to_vec();
+        let is_replay = self.demo && self.scene.script().is_recording();
+        let tuning = if is_replay { Vec::new() } else { self.tuning() };
         self.scene.restore(&self.start);
         self.scene.start_recording();
-        self.timeline = Timeline::new(&self.scene);
         self.history.forget_trails();
         self.history.samples.clear();
-        // One value may be refused until another is in place.
-        for slider in tuned.iter().chain(&tuned).filter(|it| it.value != it.start) {
-            _ = self.scene.set_slider(&slider.label, slider.value);
+        self.start_with(&tuning);
+    }
+
+    /// The same play, from the start of a scene whose files have changed.
+    pub fn carried_to(&self, scene: Scene) -> Self {
+        let Self { paused, speed, demo, .. } = *self;
+        let mut next = Self { paused, speed, demo, ..Self::new(scene) };
+        next.history.keeps_samples = self.history.keeps_samples;
+        next.start_with(&self.tuning());
+        next
+    }
+
+    /// A value that the file has changed meanwhile, or that the scene now refuses, is dropped.
+    fn start_with(&mut self, tuning: &[Slider]) {
+        self.tuned.clear();
+        for old in tuning {
+            if self.scene.sliders().iter().any(|it| it.label == old.label && it.start == old.start)
+            {
+                _ = self.tune(&old.label, old.value);
+            }
         }
+        self.timeline = Timeline::new(&self.scene);
     }
 
     pub fn tick_seconds(&self) -> f64 {

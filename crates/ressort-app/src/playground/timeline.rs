@@ -14,11 +14,13 @@ pub struct Timeline {
     /// Oldest first, each with its size. There is always one.
     kept: VecDeque<(SceneSnapshot, usize)>,
     bytes: usize,
+    /// Since the last snapshot, a tile or a goal may have changed, and with it the agents' maps.
+    pub may_replan: bool,
 }
 
 impl Timeline {
     pub fn new(scene: &Scene) -> Self {
-        let mut timeline = Self { kept: VecDeque::new(), bytes: 0 };
+        let mut timeline = Self { kept: VecDeque::new(), bytes: 0, may_replan: false };
         timeline.keep(scene);
         timeline
     }
@@ -51,7 +53,8 @@ impl Timeline {
     }
 
     fn keep(&mut self, scene: &Scene) {
-        let bytes = snapshot_bytes(scene.world());
+        let maps = if std::mem::take(&mut self.may_replan) { agents_map_bytes(scene) } else { 0 };
+        let bytes = snapshot_bytes(scene.world()) + maps;
         self.bytes += bytes;
         while let Some((_, freed)) = self.kept.pop_front_if(|_| self.bytes > BUDGET_BYTES) {
             self.bytes -= freed;
@@ -71,6 +74,13 @@ fn snapshot_bytes(world: &World) -> usize {
         (world.solids().len() + world.zones().len(), 200),
     ];
     counts.iter().map(|(count, each)| count * each).sum()
+}
+
+/// About what a chart of the scene and a flow field for each group hold: a node to an agent's radius.
+fn agents_map_bytes(scene: &Scene) -> usize {
+    let radii = scene.world().agents().map(|(_, agent)| agent.radius());
+    let nodes = (scene.bounds().size / radii.fold(f32::INFINITY, f32::min)).element_product();
+    (nodes as usize).min(1 << 23) * 5 * (1 + scene.world().groups().len())
 }
 
 #[cfg(test)]

@@ -66,14 +66,14 @@ fn the_report_says_when_the_goal_was_reached() {
 #[test]
 fn a_trace_has_a_row_a_step_and_keeps_names_as_text() {
     let scene = "format = 1\nworld.rate = 2\n\
-        [[particle]]\nname = '=1+1, \"so\"'\nposition = [0, 0.1]\nvelocity = [-4, 0]";
+        [[particle]]\nname = '=1+1, \"so\";@a'\nposition = [0, 0.1]\nvelocity = [-4, 0]";
     let folder = Folder::with(&[("a.toml", scene)]);
     folder.ressort("run a.toml --steps 1 --trace trace.csv");
     assert_eq!(
         folder.read("trace.csv"),
         "step,time,name,x,y,vx,vy,on_floor\n\
-         0,0.0,\"'=1+1, \"\"so\"\"\",0.0,0.1,-4.0,0.0,0\n\
-         1,0.5,\"'=1+1, \"\"so\"\"\",-2.0,0.1,-4.0,0.0,0\n"
+         0,0.0,\"'=1+1, \"\"so\"\";'@a\",0.0,0.1,-4.0,0.0,0\n\
+         1,0.5,\"'=1+1, \"\"so\"\";'@a\",-2.0,0.1,-4.0,0.0,0\n"
     );
 }
 

@@ -56,3 +56,15 @@ fn a_state_that_cannot_be_used_is_refused_and_kept() {
     }
     assert_eq!(std::fs::read(folder.path("state")).unwrap(), state);
 }
+
+#[test]
+fn a_replay_that_ends_on_another_hash_than_its_recording_gets_a_warning() {
+    let mut scene = Scene::built_in("platformer").unwrap();
+    scene.start_recording();
+    (0..30).for_each(|_| scene.step());
+    let folder = Folder::with(&[("played.csv", &scene.recording().unwrap().to_csv())]);
+    folder.ressort("run platformer --inputs played.csv");
+    let changed = folder.command("run platformer --inputs played.csv --particles 9").output();
+    let said = String::from_utf8(changed.unwrap().stderr).unwrap();
+    assert!(said.contains("does not end as the recording did"), "{said}");
+}

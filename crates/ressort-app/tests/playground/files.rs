@@ -63,9 +63,13 @@ fn a_dropped_scene_reloads_when_it_or_its_level_is_saved_and_outlives_a_broken_s
     window.drop_file(&write(&folder, "mine.toml", scene));
     assert_eq!((window.scene().name(), window.player().x), ("mine", 24.0));
 
+    window.slide("jump height", 0.9);
+    let tuning = window.scene().sliders().to_vec();
+    window.drop_file(&write(&folder, "stray.tmx", "<map"));
     write(&folder, "cave.txt", &format!("{}\n", CAVE.replace("P.", ".P")));
     window.wait(40);
     assert_eq!(window.player().x, 40.0);
+    assert!(window.scene().sliders().iter().zip(tuning).all(|(now, then)| now.value == then.value));
 
     write(&folder, "mine.toml", &format!("{scene}world.gravty = [0, 9]"));
     window.wait(40);
@@ -120,6 +124,18 @@ fn a_recording_replays_to_the_hash_of_a_session_with_sliders_tools_and_scrubbing
             format!("{:016x}", window.scene().state_hash())
         );
     }
+}
+
+#[test]
+fn a_save_never_replaces_the_level() {
+    let folder = TempDir::new().unwrap();
+    let level = write(&folder, "map.csv", "0,0,0\n0,0,0\n1,1,1\n");
+    let mut window = Window::on(Scene::open(&level).unwrap());
+    window.unfold("Files");
+    window.save("Save inputs", &level);
+    assert!(window.says("the scene is read from this file"));
+    window.save("Save scene", &level);
+    assert!(Scene::open(folder.path().join("map.csv.toml")).is_ok());
 }
 
 #[test]

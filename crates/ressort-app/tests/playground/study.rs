@@ -22,7 +22,7 @@ fn each_overlay_is_switched_and_leaves_the_scene_as_it_would_have_been() {
         ("Force field", "orbits"),
         ("Velocities", "flock"),
         ("Neighbours", "flock"),
-        ("Contacts", "bridge"),
+        ("Contacts", "slingshot"),
         ("Link tension", "bridge"),
         ("Flow field", "evacuation"),
     ] {

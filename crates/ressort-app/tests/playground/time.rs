@@ -55,4 +55,18 @@ fn a_reset_starts_again_and_keeps_the_tuning() {
     window.tap(Key::R);
     assert_eq!((window.ticks(), window.player()), (1, start));
     assert_eq!(window.scene().sliders()[0].value, tuned);
+    window.slide("Timeline", 0.0);
+    assert_eq!((window.ticks(), window.scene().sliders()[0].value), (0, tuned));
+}
+
+#[test]
+fn a_slider_that_is_moved_in_the_past_holds_from_the_next_step() {
+    let mut window = Window::on(corridor());
+    window.wait(30);
+    window.slide("Timeline", 0.5);
+    window.slide(&window.scene().sliders()[0].label.clone(), 0.9);
+    let tuned = window.scene().sliders()[0].value;
+    window.click("Step");
+    assert_eq!(window.scene().sliders()[0].value, tuned);
+    assert_eq!(window.scene().recorded_ticks(), window.ticks());
 }

@@ -4,7 +4,7 @@ use super::{News, principal, title};
 use crate::playground::Playground;
 use anyhow::{Context as _, Result, anyhow};
 use eframe::egui::{Context, ViewportBuilder, ViewportCommand};
-use ressort_scene::{Scene, SceneError, write_whole};
+use ressort_scene::{InputScript, Scene, SceneError, write_whole};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
@@ -37,6 +37,8 @@ pub fn open_window(scene: Scene, demo: bool, reopen: Opener) -> Result<()> {
 
 pub struct Host {
     watch: Option<Watch>,
+    /// A dropped file that was refused. It takes over once it is mended.
+    refused: Option<Watch>,
     title: String,
 }
 
@@ -109,12 +111,12 @@ impl Host {
     pub fn new(scene: &Scene) -> Self {
         let mut watch = scene.files().first().map(|path| Watch::new(path));
         watch.iter_mut().for_each(|watch| watch.follow(scene));
-        Self { watch, title: String::new() }
+        Self { watch, refused: None, title: String::new() }
     }
 
     /// A scene was chosen in the gallery.
     pub fn chose(&mut self, _: &Scene) {
-        self.watch = None;
+        (self.watch, self.refused) = (None, None);
     }
 
     pub fn news(&mut self, ctx: &Context, playing: &Scene) -> Option<News> {
@@ -123,10 +125,22 @@ impl Host {
             ctx.send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
         }
         let dropped = ctx.input(|input| input.raw.dropped_files.clone());
-        match principal(dropped.iter().map(|file| file.path())) {
-            Some(path) => Some(self.watch.insert(Watch::new(path)).load()),
-            None => self.watch.as_mut()?.look(ctx.time()),
+        let news = match principal(dropped.iter().map(|file| file.path())) {
+            Some(path) if InputScript::open(path).is_ok_and(|script| script.is_recording()) => {
+                let advice = "it is a recording; play it with: ressort play SOURCE --inputs FILE";
+                Some(News::Failed(anyhow!("{}: {advice}", path.display())))
+            }
+            Some(path) => Some(self.refused.insert(Watch::new(path)).load()),
+            None => self.refused.as_mut().and_then(|watch| watch.look(ctx.time())),
+        };
+        if let Some(News::Opened(_)) = news {
+            self.watch = self.refused.take();
         }
+        let reloaded = self.watch.as_mut().filter(|_| news.is_none());
+        let reloaded = reloaded.and_then(|watch| watch.look(ctx.time()));
+        // Who saves this scene has gone back to it.
+        self.refused.take_if(|_| reloaded.is_some());
+        news.or(reloaded)
     }
 
     pub fn has_file(&self, path: &Path) -> bool {
@@ -138,6 +152,8 @@ impl Host {
         let path = std::path::absolute(path).context("the file needs a name")?;
         write_whole(&path, |file| file.write_all(text.as_bytes()))
             .with_context(|| format!("{}: cannot write it", path.display()))?;
+        // A save of its own is no news: play goes on.
+        self.watch.iter_mut().for_each(|watch| watch.read = watch.stamps());
         Ok(path.display().to_string())
     }
 }

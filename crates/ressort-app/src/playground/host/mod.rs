@@ -16,6 +16,7 @@ use std::path::Path;
 pub enum News {
     Opened(Scene),
     /// The scene that is being played, after a change to its files.
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a page cannot watch files"))]
     Reloaded(Scene),
     Failed(anyhow::Error),
 }
