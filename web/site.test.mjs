@@ -85,8 +85,9 @@ test("the site is under 3 MB compressed, and uses SIMD", () => {
   const bytes = [...files.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
   console.log(`${bytes} bytes compressed`);
   assert.ok(bytes < 3e6);
-  const module = new WebAssembly.Module(files.get("ressort_bg.wasm"));
-  assert.ok(Buffer.from(WebAssembly.Module.customSections(module, "target_features")[0]).includes("+simd128"));
+  // The bytes of f32x4.mul, which by chance would come up about once.
+  const multiplications = files.get("ressort_bg.wasm").toString("latin1").split("\xfd\xe6\x01");
+  assert.ok(multiplications.length > 100);
 });
 
 test("keys move the character", () =>
