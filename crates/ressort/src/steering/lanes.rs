@@ -16,7 +16,7 @@ pub(super) const TINY: f32 = 1e-30;
 pub(super) type Row = [f32; 4];
 
 /// The four columns of a row for each lane.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn columns<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a Row) -> [f32x16<S>; 4] {
     let mut fours = [f32x16::splat(simd, 0.0); 4];
     for (number, four) in fours.iter_mut().enumerate() {
@@ -31,13 +31,13 @@ pub(super) fn columns<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a Row) -> [
     [first, second, third, fourth]
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn load<S: Simd>(simd: S, row: &Row) -> f32x4<S> {
     f32x4::load_array_ref(simd, row)
 }
 
 /// The reverse of [`columns`].
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn rows<S: Simd>([first, second, third, fourth]: [f32x16<S>; 4]) -> [Row; LANES] {
     let (even, odd) = (first.interleave(third), second.interleave(fourth));
     let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
@@ -49,35 +49,35 @@ pub(super) fn rows<S: Simd>([first, second, third, fourth]: [f32x16<S>; 4]) -> [
 }
 
 /// An item for each lane; the last fills those that are left over.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn spread<T>(items: &[T]) -> [&T; LANES] {
     std::array::from_fn(|lane| &items[lane.min(items.len() - 1)])
 }
 
 /// An even sample of at most `most`, so that a dense ball costs no square, and how many each of
 /// those stands for.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn sample<T>(items: &[T], most: usize) -> (impl Iterator<Item = &T>, usize) {
     let stride = if items.len() > most { items.len().div_ceil(most) } else { 1 };
     (items.iter().step_by(stride), stride)
 }
 
 /// The greater of two numbers, with the same zero on every target.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn greater<S: Simd>(a: f32x16<S>, b: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
     let b = b.simd_into(a.simd);
     a.simd_gt(b).select(a, b)
 }
 
 /// The lesser of two numbers, with the same zero on every target.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn lesser<S: Simd>(a: f32x16<S>, b: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
     let b = b.simd_into(a.simd);
     a.simd_lt(b).select(a, b)
 }
 
 /// The number where the mask is set, and zero elsewhere.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn only<S: Simd>(mask: mask32x16<S>, value: f32x16<S>) -> f32x16<S> {
     mask.select(value, f32x16::splat(value.simd, 0.0))
 }
@@ -89,68 +89,68 @@ pub(super) struct Vectors<S: Simd> {
 }
 
 impl<S: Simd> Vectors<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn splat(simd: S, value: Vec2) -> Self {
         Self { x: f32x16::splat(simd, value.x), y: f32x16::splat(simd, value.y) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn of(simd: S, vectors: &[Vec2; LANES]) -> Self {
         let (x, y) = (vectors.map(|it| it.x), vectors.map(|it| it.y));
         Self { x: f32x16::load_array(simd, x), y: f32x16::load_array(simd, y) }
     }
 
     /// The first two columns, and the last two.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn pair([a, b, c, d]: [f32x16<S>; 4]) -> (Self, Self) {
         (Self { x: a, y: b }, Self { x: c, y: d })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn to_array(self) -> [Vec2; LANES] {
         let (x, y) = (self.x.to_array(), self.y.to_array());
         std::array::from_fn(|lane| Vec2::new(x[lane], y[lane]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn dot(self, other: Self) -> f32x16<S> {
         self.x * other.x + self.y * other.y
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn cross(self, other: Self) -> f32x16<S> {
         self.x * other.y - self.y * other.x
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn perp(self) -> Self {
         Self { x: -self.y, y: self.x }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn length(self) -> f32x16<S> {
         self.dot(self).sqrt()
     }
 
     /// Of length one, or zero.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn direction(self) -> Self {
         self * (f32x16::splat(self.x.simd, 1.0) / (self.length() + TINY))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn no_longer_than(self, most: impl SimdInto<f32x16<S>, S>) -> Self {
         self * lesser(most.simd_into(self.x.simd) / (self.length() + TINY), 1.0)
     }
 
     /// These where the mask is set, and the others elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn or(self, mask: mask32x16<S>, other: Self) -> Self {
         Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y) }
     }
 
     /// The least and greatest corners of a box that holds all that is within `reach` of any.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn surroundings(self, reach: f32) -> (Vec2, Vec2) {
         let min = Vec2::new(self.x.reduce_min(), self.y.reduce_min());
         (min - reach, Vec2::new(self.x.reduce_max(), self.y.reduce_max()) + reach)
@@ -160,7 +160,7 @@ impl<S: Simd> Vectors<S> {
 impl<S: Simd> Add for Vectors<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y }
     }
@@ -169,7 +169,7 @@ impl<S: Simd> Add for Vectors<S> {
 impl<S: Simd> Sub for Vectors<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn sub(self, other: Self) -> Self {
         Self { x: self.x - other.x, y: self.y - other.y }
     }
@@ -178,7 +178,7 @@ impl<S: Simd> Sub for Vectors<S> {
 impl<S: Simd, Factor: SimdInto<f32x16<S>, S>> Mul<Factor> for Vectors<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul(self, factor: Factor) -> Self {
         let factor = factor.simd_into(self.x.simd);
         Self { x: self.x * factor, y: self.y * factor }

@@ -59,7 +59,7 @@ impl Job<'_> {
         dispatch!(self.scenery.workers.simd, simd => self.run_with(simd, outcomes));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn run_with<S: Simd>(&self, simd: S, outcomes: &mut [Outcome]) {
         let (nearby, close) = (&mut Nearby::new(), &mut Close::new());
         for range in self.grid.batches(self.first..self.first + outcomes.len(), LANES) {
@@ -101,7 +101,7 @@ impl Job<'_> {
 
 impl<S: Simd> Batch<'_, S> {
     /// Gives the columns of the outcomes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn steer(
         &self,
         wish: Vectors<S>,
@@ -171,7 +171,7 @@ impl<S: Simd> Batch<'_, S> {
     }
 
     /// Rises while an agent is held well below the speed that it intends, and falls otherwise.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next_vexation(
         &self,
         velocity: Vectors<S>,

@@ -28,7 +28,7 @@ pub(super) struct Cones<S: Simd> {
 }
 
 impl<S: Simd> Cones<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(batch: &Batch<S>) -> Self {
         let horizon = batch.sight / (batch.max_speed + 1e-12);
         Self {
@@ -41,13 +41,13 @@ impl<S: Simd> Cones<S> {
     }
 
     /// The gap within which one that keeps its distance may still matter.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn range(&self) -> f32x16<S> {
         self.heed * self.horizon
     }
 
     /// Adds the bound that each neighbour sets, in the lanes where it may matter.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn consider(&self, batch: &Batch<S>, others: &Others<S>, limits: &mut Limits<S>) {
         let &Others { offset, squared, touching, .. } = others;
         let (one, closing) = (f32x16::splat(squared.simd, 1.0), batch.velocity - others.velocity);

@@ -21,7 +21,7 @@ const CROWD_AHEAD: f32 = 16.0;
 const OWN_ROOM: f32 = 0.6;
 
 /// The new wish, and the share of its speed that each agent walks at.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn feel<S: Simd>(
     batch: &Batch<S>,
     [jam_area, personal, weight, _]: [f32x16<S>; 4],

@@ -36,7 +36,7 @@ pub(super) struct Encounter<S: Simd> {
 }
 
 impl<S: Simd> Encounter<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(batch: &Batch<S>, others: &Others<S>) -> Self {
         let (distance, [x, y, rank, party]) = (others.squared.sqrt(), others.claims());
         let (one, gap) = (f32x16::splat(distance.simd, 1.0), distance - others.touching);
@@ -67,7 +67,7 @@ pub(super) struct Jostle<S: Simd> {
 }
 
 impl<S: Simd> Jostle<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(batch: &Batch<S>, wish: Vectors<S>) -> Self {
         let none = Vectors::splat(wish.x.simd, Vec2::ZERO);
         let needed = batch.max_speed * batch.closing_time + batch.radius * (2.0 * ROOM);
@@ -81,7 +81,7 @@ impl<S: Simd> Jostle<S> {
     }
 
     /// `pressed` is how much each is in a press, where it keeps no time gap.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn consider(
         &mut self,
         batch: &Batch<S>,
@@ -119,7 +119,7 @@ impl<S: Simd> Jostle<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn make_way(
         &mut self,
         batch: &Batch<S>,
@@ -139,7 +139,7 @@ impl<S: Simd> Jostle<S> {
     }
 
     /// What becomes of a wish.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn adjust(&self, batch: &Batch<S>, wish: Vectors<S>, pace: f32x16<S>) -> Vectors<S> {
         let sidestep = (self.sidestep * SHARE).no_longer_than(batch.max_speed * pace * WIDEST_STEP);
         let speed = greater(wish.length(), sidestep.length());

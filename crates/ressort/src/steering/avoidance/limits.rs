@@ -30,13 +30,13 @@ pub(super) struct Bound<S: Simd> {
 
 impl<S: Simd> Bound<S> {
     /// Takes off what a velocity has of more than the room.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn slide(&self, velocity: Vectors<S>) -> Vectors<S> {
         velocity - self.toward * greater(velocity.dot(self.toward) - self.room, 0.0)
     }
 
     /// The share of a velocity that stays within the room, which is not negative.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn share_of(&self, velocity: Vectors<S>, rounding: f32x16<S>) -> f32x16<S> {
         let wanted = velocity.dot(self.toward) - rounding;
         let whole = f32x16::splat(wanted.simd, 1.0);
@@ -56,7 +56,7 @@ pub(super) struct Limits<S: Simd> {
 }
 
 impl<S: Simd> Limits<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(batch: &Batch<S>) -> Self {
         let simd = batch.radius.simd;
         let none =
@@ -74,7 +74,7 @@ impl<S: Simd> Limits<S> {
     }
 
     /// Keeps a soft bound in those of these lanes where it is among the tightest.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn note(&mut self, lanes: mask32x16<S>, mut new: Bound<S>) {
         new.room = lanes.select(new.room, f32x16::splat(new.room.simd, FAR));
         self.noted = TIGHTEST.min(self.noted + 1);
@@ -91,7 +91,7 @@ impl<S: Simd> Limits<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn along_walls(&self, velocity: Vectors<S>) -> Vectors<S> {
         match &self.walls {
             Some([first, second]) => first.slide(second.slide(first.slide(velocity))),
@@ -101,7 +101,7 @@ impl<S: Simd> Limits<S> {
 
     /// The nearest velocity within the soft bounds, by Hildreth's method: each bound in turn takes
     /// off what is too much, or gives back what it took before and no longer needs.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn soften(&self, batch: &Batch<S>, mut velocity: Vectors<S>) -> Vectors<S> {
         if self.noted == 0 {
             return self.along_walls(velocity);
@@ -120,7 +120,7 @@ impl<S: Simd> Limits<S> {
     }
 
     /// Adds the bound of half the gap, in these lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn keep_clear(
         batch: &Batch<S>,
         others: &Others<S>,
@@ -138,7 +138,7 @@ impl<S: Simd> Limits<S> {
     }
 
     /// The velocity that is left within the hard bounds.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn harden(
         &self,
         batch: &Batch<S>,

@@ -69,7 +69,7 @@ pub(super) struct Sieve<S: Simd> {
 impl<S: Simd> Sieve<S> {
     /// Those count that are within `gap`, or would come so near within `horizon` seconds; and
     /// those that jostle within `jostler_gap`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(batch: &Batch<S>, [gap, jostler_gap]: [f32x16<S>; 2], horizon: f32x16<S>) -> Self {
         let near = [batch.radius + gap, batch.radius + greater(gap, jostler_gap)];
         let (far, twice_horizon) = (batch.radius + batch.sight, horizon * 2.0);
@@ -89,7 +89,7 @@ impl<S: Simd> Sieve<S> {
     }
 
     /// A bit for each of up to sixteen bodies that may matter to some lane.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn shortlist(&self, simd: S, figures: &[Figure; 16]) -> u32 {
         let (place, velocity) = Vectors::pair(columns(simd, |lane| &figures[lane].motion));
         let [radius, vexation, ..] = columns(simd, |lane| &figures[lane].state);
@@ -106,7 +106,7 @@ impl<S: Simd> Sieve<S> {
         outside.dot(outside).simd_lt(reach * reach).to_bitmask() as u32
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn mark<'a>(&self, batch: &Batch<S>, page: &'a [Figure]) -> Marks<'a, S> {
         let simd = batch.radius.simd;
         let mut words = [u32x16::splat(simd, 0); WORDS];
@@ -158,7 +158,7 @@ pub(super) struct Others<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> Marks<'a, S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn next(&mut self, batch: &Batch<S>) -> Option<Others<'a, S>> {
         let (simd, page) = (batch.radius.simd, self.page);
         let zero = u32x16::splat(simd, 0);
@@ -203,7 +203,7 @@ impl<'a, S: Simd> Marks<'a, S> {
 
 impl<S: Simd> Others<'_, S> {
     /// Their intents, ranks and parties.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn claims(&self) -> [f32x16<S>; 4] {
         columns(self.radius.simd, |lane| &self.page[self.places[lane] as usize].claim)
     }

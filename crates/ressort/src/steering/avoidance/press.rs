@@ -58,7 +58,7 @@ pub(super) struct Press<S: Simd> {
 }
 
 impl<S: Simd> Press<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(batch: &Batch<S>) -> Self {
         let none = Vectors::splat(batch.radius.simd, Vec2::ZERO);
         let per_speed = f32x16::splat(none.x.simd, 1.0) / (batch.max_speed + 1e-12);
@@ -77,7 +77,7 @@ impl<S: Simd> Press<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn consider(
         &mut self,
         batch: &Batch<S>,
@@ -117,7 +117,7 @@ impl<S: Simd> Press<S> {
     }
 
     /// What the press adds to each one's intent, and the new pressures.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn finish(
         &mut self,
         batch: &Batch<S>,

@@ -69,7 +69,7 @@ impl<'a> Rules<'a> {
         dispatch!(self.scenery.workers.simd, simd => self.apply_with(simd, first, steered));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn apply_with<S: Simd>(&self, simd: S, first: usize, steered: &mut [Boid]) {
         let (def, top_speed, runs) = (self.def, self.def.top_speed(), &mut Runs::new());
         for batch in self.grid.batches(first..first + steered.len(), LANES) {
@@ -118,7 +118,7 @@ impl<'a> Rules<'a> {
         grid.each_run(area, &self.scenery.wrap, |items, shift| runs.push((items, shift)));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn look<S: Simd, const NARROW: bool>(
         &self,
         position: Vectors<S>,
@@ -159,7 +159,7 @@ impl<'a> Rules<'a> {
         sums
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn react<S: Simd>(
         &self,
         position: Vectors<S>,
@@ -208,14 +208,14 @@ impl<'a> Rules<'a> {
 }
 
 /// The way to something, fading with its distance to nothing at `radius`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn attraction<S: Simd>(offset: Vectors<S>, radius: f32) -> Vectors<S> {
     let closeness = f32x16::splat(offset.x.simd, 1.0) / (offset.length() + 1e-6 * radius);
     offset * greater(closeness - 1.0 / radius, 0.0)
 }
 
 /// The direction of each velocity. Boids at rest get one each, so that they part.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn heading_of<S: Simd>(velocity: Vectors<S>, first: usize) -> Vectors<S> {
     let still = velocity.dot(velocity).simd_lt(TINY);
     if !still.any_true() {
