@@ -150,10 +150,8 @@ fn look_closer(
 ) {
     let (lane, id, material, stage) =
         (index % LANES, job.ids[index], &job.materials[index], job.stage);
-    if !in_range(block.position(lane), block.velocity(lane)) {
-        block.set_motion(lane, block.previous(lane), Vec2::ZERO);
-        block.room[lane] = -1.0;
-        return report.strays.push(id.into());
+    if strays(block, lane, id, report) {
+        return;
     }
     let (from, to, terrain) =
         (block.previous(lane).as_dvec2(), block.position(lane).as_dvec2(), stage.terrain);
@@ -201,4 +199,18 @@ fn look_closer(
     block.set_motion(lane, flyer.at.as_vec2(), flyer.velocity.as_vec2());
     block.pull[lane] = if flyer.resting { RESTING } else { material.gravity_scale };
     block.room[lane] = if flyer.resting { 0.0 } else { -1.0 };
+    // Terrain may have pushed it out of range.
+    strays(block, lane, id, report);
+}
+
+/// Puts a particle that is out of range back where its tick began, and reports it.
+#[inline(always)]
+fn strays(block: &mut Block, lane: usize, id: ParticleId, report: &mut Report) -> bool {
+    let strayed = !in_range(block.position(lane), block.velocity(lane));
+    if strayed {
+        block.set_motion(lane, block.previous(lane), Vec2::ZERO);
+        block.room[lane] = -1.0;
+        report.strays.push(id.into());
+    }
+    strayed
 }

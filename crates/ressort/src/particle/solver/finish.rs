@@ -138,6 +138,10 @@ impl Solver {
                 });
             tensions[index] = (pulls.sum::<Vec2>() + weight).length();
         }
+        // The next tick starts from these, and what overflows in one must not live on.
+        for tension in &mut tensions {
+            *tension = if tension.is_finite() { *tension } else { 0.0 };
+        }
         store.links.tensions = tensions;
         for (index, length) in lengths {
             Arc::make_mut(&mut store.links.graph).entries[index].length = length;

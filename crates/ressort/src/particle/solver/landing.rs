@@ -67,13 +67,14 @@ impl Solver {
             let mut room = member.room - (travel.x + travel.y);
             if !(room > 0.0 && velocity.is_finite()) {
                 let planned = position;
-                if member.is(STRAY) || !in_range(position, velocity) {
-                    report.strays.push(job.ids[index].into());
-                    (position, velocity, residue) = (origin, Vec2::ZERO, Vec2::ZERO);
-                } else if !member.is(FIXED) {
+                if !member.is(STRAY) && !member.is(FIXED) && in_range(position, velocity) {
                     let particle = (job.ids[index], material, spot.radius());
                     (position, velocity) =
                         sweep(particle, origin, (position, velocity), stage, report);
+                }
+                if member.is(STRAY) || !in_range(position, velocity) {
+                    report.strays.push(job.ids[index].into());
+                    (position, velocity, residue) = (origin, Vec2::ZERO, Vec2::ZERO);
                 }
                 (residue, room) = (if position == planned { residue } else { Vec2::ZERO }, -1.0);
             }

@@ -122,6 +122,11 @@ impl World {
                 relative + normal * (speed + rebound.unwrap_or(0.0))
             }
         };
-        Some(Outcome { at, velocity: velocity + attractor.velocity })
+        let velocity = velocity + attractor.velocity;
+        if !crate::error::in_range(at.as_vec2(), velocity.as_vec2()) {
+            self.reports.all.strays.push(id);
+            return None;
+        }
+        Some(Outcome { at, velocity })
     }
 }
