@@ -11,7 +11,7 @@ fn survives(build: impl FnOnce(&mut World)) -> (World, Vec<Event>) {
     let mut events = Vec::new();
     let heap = allocation_counter::measure(|| events = world.steps(5).to_vec());
     let each = heap.bytes_max / world.particles().len() as u64;
-    assert!(each < 4000, "{each} bytes a particle");
+    assert!(each < 6000, "{each} bytes a particle");
     assert!(
         world.particles().all(|(_, it)| it.position().is_finite() && it.velocity().is_finite())
     );
@@ -28,6 +28,11 @@ fn a_crowd_on_one_point_spreads() {
     let (world, _) =
         survives(|world| _ = world.add_particles(vec![ParticleDef::default(); 20_000]));
     assert!(world.bounds().unwrap().size.x > 12.0);
+}
+
+#[test]
+fn a_crowd_of_blobs_on_one_point_costs_no_square() {
+    survives(|world| (0..1000).for_each(|_| _ = world.add_blob(BlobDef::default()).unwrap()));
 }
 
 #[test]

@@ -94,7 +94,8 @@ impl Sweep {
             let (own_right, own_bottom) = (right[place], bottom[place]);
             let owner = S::u32s::splat(simd, tags[place]);
             let guest_bits = owner & !INDEX_BITS;
-            let (mut block, mut met, mut alike) = (place + 1, 0, 0);
+            let (mut block, mut met) = (place + 1, 0);
+            let (mut counted, mut alike) = (block, 0);
             loop {
                 let before = found;
                 for part in 0..BLOCK / S::u32s::LEN {
@@ -119,8 +120,10 @@ impl Sweep {
                     break;
                 }
                 if met >= CROWD && self.thins {
-                    alike += count_alike([left, top, right, bottom], place, block - BLOCK..block);
-                    if 2 * alike >= CROWD {
+                    // From the first on: guests that it has met in another strip are a crowd too.
+                    alike += count_alike([left, top, right, bottom], place, counted..block);
+                    counted = block;
+                    if alike >= CROWD {
                         break;
                     }
                 }
