@@ -16,7 +16,10 @@ fn assert_nothing_lost(scene: &Scene, bodies: usize, context: &str) {
     for place in places {
         let inside = place.cmpgt(room.min).all() && place.cmplt(room.max()).all();
         let walls = world.query_point(place, Filter::WALLS).unwrap();
-        assert!(inside && (walls.is_empty() || is_pin(&place)), "{context}: a body at {place} is in {walls:?}");
+        assert!(
+            inside && (walls.is_empty() || is_pin(&place)),
+            "{context}: a body at {place} is in {walls:?}"
+        );
         count += 1;
     }
     assert_eq!(count, bodies, "{context}");
