@@ -13,15 +13,17 @@ ROUNDS = 12
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="+", choices=WORKLOADS)
+    parser.add_argument("workloads", nargs="*", help="all, if none is named")
     parser.add_argument("--json", action="store_true", help="one line of JSON a workload")
     parser.add_argument("--seed", type=int, default=1, help="changes the input")
     parser.add_argument("--quick", action="store_true", help="only the main size")
     parser.add_argument("--rust", required=True, help="the program built from step.rs")
     settings = parser.parse_args()
+    if unknown := set(settings.workloads) - set(WORKLOADS):
+        parser.error(f"no workload is named {min(unknown)}; there are {', '.join(WORKLOADS)}")
 
     all_right = True
-    for name in settings.workloads:
+    for name in settings.workloads or WORKLOADS:
         report = WORKLOADS[name](settings)
         for variant in report.variants:
             variant.measure(ROUNDS)

@@ -193,7 +193,6 @@ class Orbit(TypedDict):
     period: float
 
 class Attractor(_Layered, Data, total=False):
-    strength: float
     radius: float
     crash: Literal["stop", "bounce", "remove"]
     bounce: float

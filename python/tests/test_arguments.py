@@ -80,6 +80,8 @@ def test_a_misspelt_argument_names_the_right_one(world, call, right):
 @pytest.mark.parametrize(
     ("call", "kind", "words"),
     [
+        (lambda it: rs.Circle(center=(0, 0), radius=1), TypeError, "'centre'"),
+        (lambda it: it.grab((0, 0), raech=1), TypeError, "'reach'"),
         (lambda it: it.add_particle((math.nan, 0)), rs.Error, "particle: position.*finite"),
         (lambda it: it.add_particle((0, 0), velocity=(math.inf, 0)), rs.Error, "velocity"),
         (lambda it: it.add_particle((0, 0), mass=0), rs.Error, "particle: mass must be above"),

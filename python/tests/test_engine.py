@@ -33,6 +33,9 @@ def test_pairs_are_those_of_brute_force():
     [
         (["..#", "###"], {}),
         ("\n  ..#\n  ###\n  ", {}),
+        ([list("..#"), list("###")], {}),
+        (iter(["..#\n", "###\n"]), {}),
+        ([["0", "0", "1"], ["1", "1", "1"]], {}),
         (["###", "..#"], {"flip_y": True}),
         ([[0, 0, 1], [1, 1, 1]], {}),
         (np.array([[0, 1], [0, 1], [1, 1]], bool).T, {}),
@@ -65,7 +68,7 @@ def test_moves_and_dry_runs(world):
     body = world.add_character((0, 80, 12, 14))
     assert body.check((30, 30), response="stop").position == (12, 93)
     assert body.position == (6, 87)
-    assert body.move((30, 30)).hits[0].collider.data == "floor"
+    assert body.move(30, 30).hits[0].collider.data == "floor"
     assert (body.position, body.on_floor, body.floor_normal) == ((36, 93), True, (0, -1))
     body.shape = rs.Circle((0, 50), 5)
     assert body.rect == (-5, 45, 10, 10)

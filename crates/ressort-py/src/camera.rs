@@ -112,7 +112,14 @@ impl Camera {
     }
 
     /// Moves toward a body or a point, for a frame of this many seconds. Call it once a frame.
-    fn follow(&mut self, target: &Bound<'_, PyAny>, seconds: f32) -> PyResult<()> {
+    #[pyo3(signature = (target, seconds, **others))]
+    fn follow(
+        &mut self,
+        target: &Bound<'_, PyAny>,
+        seconds: f32,
+        others: Option<&Keywords>,
+    ) -> PyResult<()> {
+        Options::refuse("follow", others, &["target", "seconds"])?;
         let target = place(target)?;
         guarded(|| self.0.follow(target, seconds))
     }
@@ -128,7 +135,9 @@ impl Camera {
     }
 
     /// Multiplies the zoom, keeping the point of the world under `cursor` where it is.
-    fn zoom_at(&mut self, cursor: Point, factor: f32) -> PyResult<()> {
+    #[pyo3(signature = (cursor, factor, **others))]
+    fn zoom_at(&mut self, cursor: Point, factor: f32, others: Option<&Keywords>) -> PyResult<()> {
+        Options::refuse("zoom_at", others, &["cursor", "factor"])?;
         guarded(|| self.0.zoom_at(cursor.0, factor))
     }
 

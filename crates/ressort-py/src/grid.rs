@@ -89,7 +89,15 @@ impl SparseGrid {
     }
 
     /// Adds an object from its least cell, on top of the others, and gives its number.
-    fn add(&mut self, cell: Cell, size: Cell, value: i32) -> PyResult<usize> {
+    #[pyo3(signature = (cell, size, value, **others))]
+    fn add(
+        &mut self,
+        cell: Cell,
+        size: Cell,
+        value: i32,
+        others: Option<&Keywords>,
+    ) -> PyResult<usize> {
+        Options::refuse("grid object", others, &["cell", "size", "value"])?;
         let object = GridObject { cell: cell.0, size: size.0.as_uvec2(), value };
         self.push(object)
     }

@@ -90,17 +90,21 @@ properties! { FieldMap: |this|
 #[pymethods]
 impl FieldMap {
     #[new]
-    fn new(area: Area, size: Cell) -> PyResult<Self> {
+    #[pyo3(signature = (area, size, **others))]
+    fn new(area: Area, size: Cell, others: Option<&Keywords>) -> PyResult<Self> {
+        Options::refuse("field map", others, &["area", "size"])?;
         Ok(Self { map: ressort::FieldMap::new(area.0, size.0.as_uvec2()).or_raise()? })
     }
 
     /// Brings it up to date, and says whether it had to. A `subject` adds its force and springs.
-    #[pyo3(signature = (world, subject=None))]
+    #[pyo3(signature = (world, subject=None, **others))]
     fn sample(
         &mut self,
         world: &Bound<'_, World>,
         subject: Option<Bound<'_, PyAny>>,
+        others: Option<&Keywords>,
     ) -> PyResult<bool> {
+        Options::refuse("sample", others, &["world", "subject"])?;
         self.map.subject = subject.map(|subject| world.get().id_of(&subject)).transpose()?;
         world.get().ask(world.py(), |engine| engine.sample_field(&mut self.map))
     }

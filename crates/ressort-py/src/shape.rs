@@ -2,7 +2,7 @@
 
 use crate::error::{guarded, wrong_type};
 use crate::give::{Give, Given, Rows, json};
-use crate::take::{Area, Keywords, Options, Point, Size, Table, index};
+use crate::take::{Area, Keywords, Options, Point, Size, Table};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use ressort::{PairFinder, Rect, Shape as Form, Vec2, geometry};
@@ -133,8 +133,15 @@ impl Shape {
     }
 
     /// The shape turned from +x toward +y, about `pivot` or the middle of its bounds.
-    #[pyo3(signature = (radians, pivot=None))]
-    fn rotated<'py>(&self, py: Python<'py>, radians: f32, pivot: Option<Point>) -> Given<'py> {
+    #[pyo3(signature = (radians, pivot=None, **others))]
+    fn rotated<'py>(
+        &self,
+        py: Python<'py>,
+        radians: f32,
+        pivot: Option<Point>,
+        others: Option<&Keywords>,
+    ) -> Given<'py> {
+        Options::refuse("rotated", others, &["radians", "pivot"])?;
         checked(py, self.0.rotated(radians, pivot.map_or(self.0.bounds().centre(), |it| it.0)))
     }
 
@@ -182,14 +189,29 @@ properties! { Box: |this|
 #[pymethods]
 impl Box {
     #[new]
-    fn new(x: f32, y: f32, width: f32, height: f32) -> PyResult<PyClassInitializer<Self>> {
+    #[pyo3(signature = (x, y, width, height, **others))]
+    fn new(
+        x: f32,
+        y: f32,
+        width: f32,
+        height: f32,
+        others: Option<&Keywords>,
+    ) -> PyResult<PyClassInitializer<Self>> {
+        Options::refuse("box", others, &["x", "y", "width", "height"])?;
         let rect = Rect::new(x, y, width, height);
         made(rect.into(), Self(rect))
     }
 
     /// A box of this size about this centre.
     #[staticmethod]
-    fn from_centre(py: Python<'_>, centre: Point, size: Size) -> Given<'_> {
+    #[pyo3(signature = (centre, size, **others))]
+    fn from_centre<'py>(
+        py: Python<'py>,
+        centre: Point,
+        size: Size,
+        others: Option<&Keywords>,
+    ) -> Given<'py> {
+        Options::refuse("box", others, &["centre", "size"])?;
         checked(py, Rect::from_centre(centre.0, size.0).into())
     }
 
@@ -197,8 +219,8 @@ impl Box {
         4
     }
 
-    fn __getitem__(&self, place: isize) -> PyResult<f32> {
-        Ok(<[f32; 4]>::from(self.0)[index(place, 4)?])
+    fn __getitem__<'py>(&self, index: Bound<'py, PyAny>) -> Given<'py> {
+        self.0.give(index.py())?.get_item(index)
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> Given<'py> {
@@ -216,7 +238,13 @@ properties! { Circle: |this|
 #[pymethods]
 impl Circle {
     #[new]
-    fn new(centre: Point, radius: f32) -> PyResult<PyClassInitializer<Self>> {
+    #[pyo3(signature = (centre, radius, **others))]
+    fn new(
+        centre: Point,
+        radius: f32,
+        others: Option<&Keywords>,
+    ) -> PyResult<PyClassInitializer<Self>> {
+        Options::refuse("circle", others, &["centre", "radius"])?;
         made(Form::circle(centre.0, radius), Self(centre.0, radius))
     }
 }
@@ -231,7 +259,9 @@ properties! { Segment: |this|
 #[pymethods]
 impl Segment {
     #[new]
-    fn new(a: Point, b: Point) -> PyResult<PyClassInitializer<Self>> {
+    #[pyo3(signature = (a, b, **others))]
+    fn new(a: Point, b: Point, others: Option<&Keywords>) -> PyResult<PyClassInitializer<Self>> {
+        Options::refuse("segment", others, &["a", "b"])?;
         made(Form::segment(a.0, b.0), Self(a.0, b.0))
     }
 }
@@ -265,7 +295,9 @@ properties! { Polygon: |this|
 #[pymethods]
 impl Polygon {
     #[new]
-    fn new(points: Table<2>) -> PyResult<PyClassInitializer<Self>> {
+    #[pyo3(signature = (points, **others))]
+    fn new(points: Table<2>, others: Option<&Keywords>) -> PyResult<PyClassInitializer<Self>> {
+        Options::refuse("polygon", others, &["points"])?;
         made(Form::Polygon { points: points.rows() }, Self(points.rows()))
     }
 }

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import pygame
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _CLICKS = {"left click": -1, "middle click": -2, "right click": -3}
 
 
+@cache
 def _code(key: str | int) -> int:
     """pygame's code for a key, or for a button of the mouse its number, negated."""
     if isinstance(key, int):

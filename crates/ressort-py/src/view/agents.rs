@@ -2,7 +2,7 @@
 
 use super::{Flock, Group, Live, Members};
 use crate::give::Given;
-use crate::take::{Point, Table};
+use crate::take::{Keywords, Options, Point, Table};
 use crate::world::{reactions, velocities};
 use pyo3::prelude::*;
 
@@ -11,7 +11,14 @@ redefinable!(Group: "group", |engine, id| engine.group(id)?.clone(), redefine_gr
 #[pymethods]
 impl Group {
     /// The way to its goal for a disc at this point, or None if there is none.
-    fn way_from<'py>(slf: &Bound<'py, Self>, point: Point, radius: f32) -> Given<'py> {
+    #[pyo3(signature = (point, radius, **others))]
+    fn way_from<'py>(
+        slf: &Bound<'py, Self>,
+        point: Point,
+        radius: f32,
+        others: Option<&Keywords>,
+    ) -> Given<'py> {
+        Options::refuse("way_from", others, &["point", "radius"])?;
         slf.read(|engine, id| engine.way_to_goal(id, point.0, radius))
     }
 }
@@ -33,12 +40,14 @@ impl Flock {
     }
 
     /// Adds a boid at each position.
-    #[pyo3(signature = (positions, velocities=None))]
+    #[pyo3(signature = (positions, velocities=None, **others))]
     fn add(
         slf: &Bound<'_, Self>,
         positions: Table<2>,
         velocities: Option<Bound<'_, PyAny>>,
+        others: Option<&Keywords>,
     ) -> PyResult<()> {
+        Options::refuse("flock", others, &["positions", "velocities"])?;
         let positions = positions.rows();
         let velocities = self::velocities(velocities, positions.len())?;
         slf.edit(|engine, id| engine.add_boids(id, &positions, &velocities))

@@ -6,7 +6,7 @@ use crate::take::{Keywords, Options, Point, Truth, parsed};
 use crate::world::World;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
-use ressort::{Input, Response};
+use ressort::{Input, Response, Vec2};
 
 redefinable!(Character: "character", |engine, id| engine.character(id)?.def(), redefine_character);
 
@@ -69,6 +69,15 @@ impl Move {
     }
 }
 
+/// One pair or two numbers, as `pygame.Rect.move` takes.
+#[inline]
+fn offset(delta: &Bound<'_, PyAny>, dy: Option<f32>) -> PyResult<Vec2> {
+    match dy {
+        Some(dy) => Ok(Vec2::new(delta.extract()?, dy)),
+        None => delta.extract().map(|Point(delta)| delta),
+    }
+}
+
 #[inline]
 fn response(name: Option<&str>, others: Option<&Keywords>) -> PyResult<Option<Response>> {
     Options::refuse("move", others, &["delta", "response"])?;
@@ -79,37 +88,40 @@ fn response(name: Option<&str>, others: Option<&Keywords>) -> PyResult<Option<Re
 impl Character {
     /// Moves it by `delta` at once, as far as its surroundings allow, and says what it met.
     ///
-    /// `response` is "slide", "stop", "cross" or "bounce", if not its own.
+    /// `move(dx, dy)` works too. `response` is "slide", "stop", "cross" or "bounce".
     ///
     /// >>> world = rs.World()
     /// >>> tiles = world.add_tiles(["...#", "...#"], tile_size=16)
     /// >>> body = world.add_character(rs.Box(0, 0, 12, 14))
     /// >>> body.move((100, 10)).hits[0].cell, body.rect
     /// ((3, 0), (36.0, 10.0, 12.0, 14.0))
-    #[pyo3(name = "move", signature = (delta, *, response=None, **others))]
+    #[pyo3(name = "move", signature = (delta, dy=None, *, response=None, **others))]
     fn travel(
         slf: &Bound<'_, Self>,
-        delta: Point,
+        delta: &Bound<'_, PyAny>,
+        dy: Option<f32>,
         response: Option<&str>,
         others: Option<&Keywords>,
     ) -> PyResult<Move> {
+        let delta = offset(delta, dy)?;
         let outcome = match self::response(response, others)? {
-            None => slf.ask(|engine, id| engine.move_character(id, delta.0)),
-            Some(response) => slf.ask(|engine, id| engine.move_character_as(id, delta.0, response)),
+            None => slf.ask(|engine, id| engine.move_character(id, delta)),
+            Some(response) => slf.ask(|engine, id| engine.move_character_as(id, delta, response)),
         }?;
         Ok(Move { world: slf.world().clone().unbind(), outcome })
     }
 
     /// What `move` would do. Nothing changes.
-    #[pyo3(signature = (delta, *, response=None, **others))]
+    #[pyo3(signature = (delta, dy=None, *, response=None, **others))]
     fn check(
         slf: &Bound<'_, Self>,
-        delta: Point,
+        delta: &Bound<'_, PyAny>,
+        dy: Option<f32>,
         response: Option<&str>,
         others: Option<&Keywords>,
     ) -> PyResult<Move> {
-        let response = self::response(response, others)?;
-        let outcome = slf.ask(|engine, id| engine.check_move(id, delta.0, response))?;
+        let (delta, response) = (offset(delta, dy)?, self::response(response, others)?);
+        let outcome = slf.ask(|engine, id| engine.check_move(id, delta, response))?;
         Ok(Move { world: slf.world().clone().unbind(), outcome })
     }
 

@@ -55,8 +55,13 @@ impl TileMap {
     }
 
     /// The cells that are not 0, in a box or in all the map, as arrays: `(cells, values)`.
-    #[pyo3(signature = (area=None))]
-    fn cells<'py>(slf: &Bound<'py, Self>, area: Option<Area>) -> Given<'py> {
+    #[pyo3(signature = (area=None, **others))]
+    fn cells<'py>(
+        slf: &Bound<'py, Self>,
+        area: Option<Area>,
+        others: Option<&Keywords>,
+    ) -> Given<'py> {
+        Options::refuse("cells", others, &["area"])?;
         slf.read(|engine, id| {
             let (map, mut cells, mut values) = (engine.tiles(id)?, Vec::new(), Vec::new());
             map.each_tile(area.map_or(map.bounds(), |it| it.0), |cell, value| {

@@ -220,13 +220,16 @@ impl World {
     }
 
     /// The start, corners and end of a shortest path for a disc; None if there is none.
+    #[pyo3(signature = (start, end, radius, **others))]
     fn shortest_path<'py>(
         &self,
         py: Python<'py>,
         start: Point,
         end: Point,
         radius: f32,
+        others: Option<&Keywords>,
     ) -> Given<'py> {
+        Options::refuse("shortest_path", others, &["start", "end", "radius"])?;
         self.detached(py, |core| core.engine().shortest_path(start.0, end.0, radius))?.give(py)
     }
 

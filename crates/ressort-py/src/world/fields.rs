@@ -7,10 +7,6 @@ use pyo3::prelude::*;
 use ressort::{AttractorDef, MutualGravity, RegionDef, WaterDef};
 
 adders! {
-    /// Adds an attractor, which gives the acceleration `strength` / distance². Negative repels.
-    ///
-    /// A body that touches its `radius` crashes.
-    add_attractor(position) "attractor" AttractorDef;
     /// Adds a region of `wind`, `drag`, `spin` or `acceleration`. With None it is everywhere.
     add_region(shape) "region" RegionDef;
     /// Adds water, in which what is less dense floats. It is a zone, and reports as one.
@@ -19,6 +15,23 @@ adders! {
 
 #[pymethods]
 impl World {
+    /// Adds an attractor, which gives the acceleration `strength` / distance². Negative repels.
+    ///
+    /// A body that touches its `radius` crashes.
+    #[pyo3(signature = (position, strength=None, **options))]
+    fn add_attractor<'py>(
+        slf: &Bound<'py, Self>,
+        position: &Bound<'py, PyAny>,
+        strength: Option<f32>,
+        options: Option<&Keywords<'py>>,
+    ) -> Given<'py> {
+        let mut options = Options::new("attractor", options).with("position", position);
+        let data = options.take("data");
+        let def: AttractorDef = options.parse()?;
+        let def = AttractorDef { strength: strength.unwrap_or(def.strength), ..def };
+        Self::add(slf, data, |engine| engine.add_attractor(def))
+    }
+
     /// Has every particle pull every other, with `strength` as G; or with None, not.
     #[pyo3(signature = (strength, **options))]
     fn set_mutual_gravity<'py>(

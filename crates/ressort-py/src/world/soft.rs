@@ -131,13 +131,16 @@ impl World {
     }
 
     /// Keeps the line through three particles from turning at `b` by more than this many degrees.
+    #[pyo3(signature = (a, b, c, degrees, **others))]
     fn add_bend_limit<'py>(
         slf: &Bound<'py, Self>,
         a: &Bound<'py, PyAny>,
         b: &Bound<'py, PyAny>,
         c: &Bound<'py, PyAny>,
         degrees: f32,
+        others: Option<&Keywords>,
     ) -> Given<'py> {
+        Options::refuse("bend limit", others, &["a", "b", "c", "degrees"])?;
         let particles = [slf.get().id_of(a)?, slf.get().id_of(b)?, slf.get().id_of(c)?];
         Self::add(slf, None, |engine| engine.add_bend_limit(particles, degrees))
     }
@@ -145,12 +148,26 @@ impl World {
     /// Takes hold of the nearest particle within `reach`, or of the soft body at the point.
     ///
     /// `drag` the link that this gives, and remove it to let go. With nothing there it is None.
-    fn grab<'py>(slf: &Bound<'py, Self>, point: Point, reach: f32) -> Given<'py> {
+    #[pyo3(signature = (point, reach, **others))]
+    fn grab<'py>(
+        slf: &Bound<'py, Self>,
+        point: Point,
+        reach: f32,
+        others: Option<&Keywords>,
+    ) -> Given<'py> {
+        Options::refuse("grab", others, &["point", "reach"])?;
         slf.get().edit(slf.py(), |engine| engine.grab(point.0, reach))?.give(slf)
     }
 
     /// Removes the links that a segment crosses, and gives them.
-    fn cut<'py>(slf: &Bound<'py, Self>, start: Point, end: Point) -> Given<'py> {
+    #[pyo3(signature = (start, end, **others))]
+    fn cut<'py>(
+        slf: &Bound<'py, Self>,
+        start: Point,
+        end: Point,
+        others: Option<&Keywords>,
+    ) -> Given<'py> {
+        Options::refuse("cut", others, &["start", "end"])?;
         let links = slf.get().edit(slf.py(), |engine| engine.cut(start.0, end.0))?.give(slf)?;
         Self::release_all(slf).map(|_| links)
     }

@@ -5,7 +5,7 @@ use crate::error::{Error, OrRaise};
 use crate::give::Given;
 use crate::take::{Cell, Keywords, Options, Point, Size, Truth, integer_rows};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyDict, PyList, PyString};
 use ressort::{Motion, SolidDef, Surface, TileKind, TileMapDef, TileValues};
 
 /// A role's name, or a dict of a kind's settings.
@@ -33,10 +33,19 @@ fn picture(rows: &Bound<'_, PyAny>, options: &mut Options) -> PyResult<TileMapDe
         let size = options.take_as::<Cell>("size")?;
         let size = size.ok_or_else(|| Error::new_err("tile map: a dict of cells needs a size"))?;
         Ok(TileMapDef { cells, ..TileMapDef::empty(size.0.as_uvec2(), usual) })
-    } else if let Ok(lines) = rows.extract::<Vec<String>>() {
-        TileMapDef::from_text(&lines, usual).or_raise()
     } else {
-        Ok(TileMapDef::from_rows(&integer_rows(rows)?, usual))
+        let rows = rows.py().get_type::<PyList>().call1((rows,))?;
+        let numbered = match rows.extract::<Vec<String>>() {
+            Ok(lines) => return TileMapDef::from_text(&lines, usual).or_raise(),
+            Err(_) => integer_rows(&rows),
+        };
+        match (numbered, rows.extract::<Vec<Vec<char>>>()) {
+            (Err(_), Ok(symbols)) => {
+                let lines: Vec<_> = symbols.iter().map(String::from_iter).collect();
+                TileMapDef::from_text(&lines, usual).or_raise()
+            }
+            (numbered, _) => Ok(TileMapDef::from_rows(&numbered?, usual)),
+        }
     }
 }
 
