@@ -29,7 +29,7 @@ def to_svg(
 
     >>> world = rs.World()
     >>> ball = world.add_particle((0, 0), color="#ff0000")
-    >>> 'fill="#ff0000ff"' in rs.to_svg(world)
+    >>> 'fill="#ff0000"' in rs.to_svg(world)
     True
     """
     if camera is None:
@@ -41,7 +41,7 @@ def to_svg(
     size = f'width="{width:g}" height="{height:g}"'
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width:g} {height:g}">',
-        f'<rect {size} fill="#{bytes(BACKGROUND).hex()}"/>',
+        f'<rect {size} fill={_color(bytes(BACKGROUND))}/>',
     ]
     for layer in world.draw_list(camera, marks):
         parts += _layer(layer)
@@ -54,12 +54,18 @@ def _layer(layer: DrawLayer) -> Iterator[str]:
     points = [f"{x:.1f},{y:.1f}" for x, y in layer.polygon_points.tolist()]
     spans = pairwise(layer.polygon_starts.tolist())
     for (start, end), color in zip(spans, map(bytes, layer.polygon_colors), strict=True):
-        yield f'<polygon points="{" ".join(points[start:end])}" fill="#{color.hex()}"/>'
+        yield f'<polygon points="{" ".join(points[start:end])}" fill={_color(color)}/>'
     discs = (_disc(x, y, max(radius, LEAST_RADIUS)) for x, y, radius in layer.discs.tolist())
     yield from _paths(discs, layer.disc_colors, "fill")
     ends, colors = strokes(layer)
     lines = ("M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*line) for line in ends.tolist())
     yield from _paths(lines, colors, 'stroke-width="1.5" stroke-linecap="round" stroke')
+
+
+def _color(color: bytes) -> str:
+    """Not every viewer reads an alpha within a colour."""
+    opacity = "" if color[3] == 255 else f' opacity="{color[3] / 255:.2f}"'
+    return f'"#{color[:3].hex()}"{opacity}'
 
 
 def _disc(x: float, y: float, radius: float) -> str:
@@ -71,4 +77,4 @@ def _paths(shapes: Iterable[str], colors: NDArray[np.uint8], paint: str) -> Iter
     """One path for each colour, since a browser is slow with an element for each shape."""
     by_color = sorted(zip(map(bytes, colors), shapes, strict=True), key=itemgetter(0))
     for color, alike in groupby(by_color, key=itemgetter(0)):
-        yield f'<path {paint}="#{color.hex()}" d="{"".join(shape for _, shape in alike)}"/>'
+        yield f'<path {paint}={_color(color)} d="{"".join(shape for _, shape in alike)}"/>'
