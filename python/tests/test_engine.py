@@ -173,6 +173,23 @@ def test_all_outlines_are_the_single_ones(world):
     assert world.particles.positions.tolist() == [list(it.position) for it in world.particles]
 
 
+def test_positions_in_bulk_are_the_single_ones_after_removals(world):
+    world.add_particles(np.zeros((5, 2)))
+    balls = world.add_particles(np.arange(600).reshape(-1, 2))
+    world.remove(balls[[20, 21, 130]])
+    world.add_particles(np.zeros((5, 2)))
+    assert balls.positions.tolist() == [list(ball.position) for ball in balls]
+
+
+def test_a_blob_touches_the_floor_from_above(world):
+    world.add_blob((0, 68))
+    world.step(15)
+    points, normals = world.contacts()
+    assert len(points) > 0
+    assert np.abs(normals[:, 1]) == approx(1)
+    assert points[:, 1] == approx(100, abs=0.5)
+
+
 def test_fields():
     world = rs.World()
     world.add_region(None, wind=(100, 0), drag=1)

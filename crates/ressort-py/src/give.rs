@@ -168,6 +168,23 @@ pub fn wide<const N: usize>(row: impl Into<[f32; N]>) -> [f64; N] {
     row.into().map(f64::from)
 }
 
+/// A point that the engine's bulk reads widen as they go.
+pub struct WidePoint([f64; 2]);
+
+impl From<Vec2> for WidePoint {
+    #[inline]
+    fn from(point: Vec2) -> Self {
+        Self(wide(point))
+    }
+}
+
+impl From<Vec<WidePoint>> for Rows<f64, 2> {
+    /// This keeps the memory, and copies nothing.
+    fn from(points: Vec<WidePoint>) -> Self {
+        Self(points.into_iter().map(|point| point.0).collect())
+    }
+}
+
 impl<const N: usize> Rows<f64, N> {
     pub fn of(items: impl IntoIterator<Item = impl Into<[f32; N]>>) -> Self {
         Self(items.into_iter().map(wide).collect())

@@ -2,14 +2,14 @@
 
 use super::body::Boxed;
 use crate::error::{Error, wrong_type};
-use crate::give::{Column, Give, Given, Rows, wide};
+use crate::give::{Column, Give, Given, Rows, WidePoint, wide};
 use crate::source::{read_back, written};
 use crate::take::{Table, index};
 use crate::view::View;
 use crate::world::{Core, Engine, World, locked};
 use pyo3::prelude::*;
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
-use ressort::{Body, Character, FlockId, Particle, Result, SoftId, Vec2};
+use ressort::{Body, Character, FlockId, Particle, ParticleId, Result, SoftId, Vec2};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Mutex};
 
@@ -21,9 +21,15 @@ pub enum Members {
     Flock(FlockId),
     Soft(SoftId),
     Listed(Vec<Body>),
+    TheseParticles(Vec<ParticleId>),
 }
 
 impl Members {
+    pub fn these(ids: Vec<Body>) -> Self {
+        let particles: Option<_> = ids.iter().map(|&id| super::Kind::of(id.into())).collect();
+        particles.map_or(Self::Listed(ids), Self::TheseParticles)
+    }
+
     fn find(&self, engine: &Engine) -> Result<Arc<[Body]>> {
         Ok(match self {
             Self::Characters => engine.characters().map(|(id, _)| id.into()).collect(),
@@ -31,6 +37,9 @@ impl Members {
             Self::Agents => engine.agents().map(|(id, _)| id).collect(),
             Self::Flock(id) => engine.boids(*id)?.map(|(id, _)| id.into()).collect(),
             Self::Soft(id) => engine.soft_body(*id)?.particles().map(Into::into).collect(),
+            Self::TheseParticles(ids) => {
+                ids.iter().filter(|&&id| engine.contains(id)).map(|&id| id.into()).collect()
+            }
             Self::Listed(ids) => ids.iter().copied().filter(|&id| engine.contains(id)).collect(),
         })
     }
@@ -100,6 +109,9 @@ impl Bodies {
                     engine.boids(*id)?.map(|(_, it)| of_particle(it, blend)).collect()
                 }
                 Members::Listed(ids) => reserved(ids.len(), ids.iter().filter_map(of)),
+                Members::TheseParticles(ids) => {
+                    reserved(ids.len(), ids.iter().filter_map(|&id| of(&id.into())))
+                }
                 others => others.find(engine)?.iter().filter_map(of).collect(),
             })
         })
@@ -179,13 +191,21 @@ impl Bodies {
             views.first().ok_or_else(|| Error::new_err("bodies: there must be one at least"))?;
         let world = &first.cast::<View>().map_err(|_| wrong_type("a body", first))?.get().world;
         let ids = views.iter().map(|view| world.get().id_of(view)).collect::<PyResult<_>>()?;
-        Ok(Self::of(world.bind(first.py()), Members::Listed(ids)))
+        Ok(Self::of(world.bind(first.py()), Members::these(ids)))
     }
 
     /// Their centres, of shape (n, 2). Setting them teleports.
     #[getter]
     pub fn positions<'py>(&self, py: Python<'py>) -> Given<'py> {
-        Rows(self.each(py, |it, _| wide(it.position()), |it, _| wide(it.position()))?).give(py)
+        let at_once = self.world.get().ask(py, |engine| {
+            Ok(match &self.members {
+                Members::Particles => Some(engine.particle_positions::<WidePoint>()),
+                Members::TheseParticles(ids) => Some(engine.positions_of(ids)),
+                _ => None,
+            })
+        })?;
+        let one_by_one = || self.each(py, |it, _| wide(it.position()), |it, _| wide(it.position()));
+        at_once.map_or_else(|| one_by_one().map(Rows), |points| Ok(points.into()))?.give(py)
     }
 
     #[setter]
@@ -225,7 +245,7 @@ impl Bodies {
         let places = py.import("numpy")?.call_method1("arange", (ids.len(),))?.get_item(which)?;
         let places = crate::take::numbers::<i64>(&places)?.1;
         let chosen = places.into_iter().map(|place| ids[place as usize]).collect();
-        Self::of(self.world.bind(py), Members::Listed(chosen)).into_bound_py_any(py)
+        Self::of(self.world.bind(py), Members::these(chosen)).into_bound_py_any(py)
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> Given<'py> {

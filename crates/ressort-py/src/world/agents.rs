@@ -183,7 +183,7 @@ impl World {
             defs().try_for_each(|def| def.validate())?;
             defs().map(|def| engine.add_agent(def).map(Body::from)).collect()
         })?;
-        Ok(Bodies::of(slf, Members::Listed(ids)))
+        Ok(Bodies::of(slf, Members::these(ids)))
     }
 
     /// Adds a group, whose agents share the way to its `goal` or to the nearest of its `exits`.

@@ -88,7 +88,7 @@ impl World {
         let ids = slf.get().edit(slf.py(), |engine| {
             Ok(engine.add_particles(defs)?.iter().map(|&id| id.into()).collect())
         })?;
-        Ok(Bodies::of(slf, Members::Listed(ids)))
+        Ok(Bodies::of(slf, Members::these(ids)))
     }
 
     /// Adds an emitter. `particle` is a dict of the options of `add_particle`, for those it makes.

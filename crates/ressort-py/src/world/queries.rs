@@ -120,6 +120,6 @@ impl World {
     /// The particles that overlap this box.
     fn query_particles(slf: &Bound<'_, Self>, rect: Area) -> PyResult<Bodies> {
         let ids = slf.get().ask(slf.py(), |engine| engine.query_particles(rect.0))?;
-        Ok(Bodies::of(slf, Members::Listed(ids.into_iter().map(Into::into).collect())))
+        Ok(Bodies::of(slf, Members::these(ids.into_iter().map(Into::into).collect())))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::wrong_type;
-use crate::give::{Column, Give, Given, Rows};
+use crate::give::{Column, Give, Given, Rows, WidePoint};
 use crate::take::{Keywords, Options, Point};
 use crate::view::View;
 use pyo3::prelude::*;
@@ -172,18 +172,19 @@ impl World {
         Self::release_all(slf).map(|_| links)
     }
 
+    /// Where particles touch anything, as arrays: `(points, normals)`.
+    fn contacts<'py>(&self, py: Python<'py>) -> Given<'py> {
+        let (points, normals): (Vec<_>, Vec<_>) =
+            self.ask(py, |engine| Ok(engine.contacts().map(|it| (it.point, it.normal)).unzip()))?;
+        (Rows::of(points), Rows::of(normals)).give(py)
+    }
+
     /// The surfaces of all `soft_bodies` at once, as `(points, starts)`.
     ///
     /// Body `i` has the corners `points[starts[i]:starts[i + 1]]`.
     fn outlines<'py>(&self, py: Python<'py>) -> Given<'py> {
-        let (mut points, mut starts) = (Vec::new(), vec![0]);
-        self.ask(py, |engine| {
-            for (_, body) in engine.soft_bodies() {
-                points.extend(body.outline().map(crate::give::wide));
-                starts.push(points.len() as i64);
-            }
-            Ok(())
-        })?;
-        (Rows(points), Column(starts)).give(py)
+        let (points, starts) = self.ask(py, |engine| Ok(engine.outlines::<WidePoint>()))?;
+        let starts = starts.into_iter().map(|start| start as i64).collect();
+        (Rows::from(points), Column(starts)).give(py)
     }
 }

@@ -41,7 +41,7 @@ type Lanes = [f32; LANES];
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Block {
-    position: [Lanes; 2],
+    pub position: [Lanes; 2],
     previous: [Lanes; 2],
     velocity: [Lanes; 2],
     pub radius: Lanes,

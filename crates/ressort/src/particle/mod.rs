@@ -9,6 +9,7 @@ mod flight;
 mod link;
 mod materials;
 mod picture;
+mod read;
 mod saved;
 mod soft;
 mod solver;

@@ -48,6 +48,16 @@ impl World {
         particles.contacts(Stage { terrain, setting }).into_iter()
     }
 
+    /// The centres of all the [`particles`](Self::particles) at once, as any kind of vector.
+    pub fn particle_positions<P: From<Vec2>>(&self) -> Vec<P> {
+        self.state.particles.positions()
+    }
+
+    /// The centres of these particles at once. Any that is not in this world is left out.
+    pub fn positions_of<P: From<Vec2>>(&self, ids: &[ParticleId]) -> Vec<P> {
+        self.state.particles.positions_of(ids, &self.lineage)
+    }
+
     /// Changes anything about a particle. Start from [`Particle::def`].
     pub fn redefine_particle(&mut self, id: ParticleId, def: ParticleDef) -> Result<()> {
         let index = self.particle_index(id)?;

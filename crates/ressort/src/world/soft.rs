@@ -208,6 +208,12 @@ impl World {
         self.state.particles.soft_bodies()
     }
 
+    /// The [outlines](SoftBody::outline) of all the [`soft_bodies`](Self::soft_bodies) at once: the
+    /// corners, and where each body's start, with the number of corners last.
+    pub fn outlines<P: From<Vec2>>(&self) -> (Vec<P>, Vec<usize>) {
+        fearless_simd::dispatch!(self.workers.simd, _simd => self.state.particles.outlines())
+    }
+
     /// Changes the stiffness of a whole soft body, in the sense of its definition.
     pub fn set_stiffness(&mut self, id: SoftId, stiffness: f32) -> Result<()> {
         self.state.particles.set_stiffness(self.lineage.check(id)?, stiffness)

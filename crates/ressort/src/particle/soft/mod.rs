@@ -2,7 +2,7 @@
 
 mod build;
 mod def;
-mod outline;
+pub(super) mod outline;
 
 pub use build::MAX_SOFT_POINTS;
 pub(crate) use build::{Blueprint, chord};

@@ -22,13 +22,13 @@ pub(in crate::particle) fn surrounds(mut last: Vec2, points: impl Iterator<Item 
 
 /// The way out of an edge.
 #[inline]
-pub(super) fn outward(from: Vec2, to: Vec2) -> Vec2 {
+pub(in crate::particle) fn outward(from: Vec2, to: Vec2) -> Vec2 {
     (from - to).perp().normalize_or_zero()
 }
 
 /// How a corner moves when the edges that look these ways move out by `distance`.
 #[inline]
-pub(super) fn mitre(a: Vec2, b: Vec2, distance: f32) -> Vec2 {
+pub(in crate::particle) fn mitre(a: Vec2, b: Vec2, distance: f32) -> Vec2 {
     // A sharp corner is blunted, or it would reach without limit.
     (a + b) * (distance / (1.0 + a.dot(b)).at_least(0.5))
 }
