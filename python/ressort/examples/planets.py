@@ -1,4 +1,4 @@
-"""Planets and asteroids go round a sun. The arrows steer the green ship, and F shows the field.
+"""Planets and asteroids go round a sun. The arrows steer a ship, and F shows the field.
 
 An attractor pulls with strength / distance², so a circle needs the speed √(strength / distance).
 """

@@ -1,4 +1,4 @@
-"""Rooms seen from above, as in Zelda. Fetch the key from the east, and open the door to the north.
+"""Rooms from above, as in Zelda. The key in the east opens the door to the north.
 
 With no gravity, a world is seen from above. A room's edges report the side that was left by.
 """

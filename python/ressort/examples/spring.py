@@ -1,4 +1,4 @@
-"""A mass on a spring swings with the period 2π√(m/k). Drag it, or the rope beside it.
+"""A mass on a spring has the period that theory gives. Drag it, or the rope.
 
 Up and down change the stiffness while it runs: every setting is an attribute.
 """

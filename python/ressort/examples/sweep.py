@@ -1,4 +1,4 @@
-"""How the width of a door decides the time to leave a room, worked out on all cores. No window.
+"""The time to leave a room by doors of several widths, on a pool of processes.
 
 A world pickles with its views, so it goes to `concurrent.futures`, Dask or Ray as it is.
 """

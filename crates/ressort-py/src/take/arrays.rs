@@ -14,7 +14,8 @@ pub fn numbers<T: Element + Copy>(value: &Bound<'_, PyAny>) -> PyResult<(Vec<usi
     if value.is_instance_of::<PyIterator>() {
         return numbers(&py.get_type::<pyo3::types::PyList>().call1((value,))?);
     }
-    let array = CONVERT.import(py, "numpy", "require")?.call1((value, T::get_dtype(py), "CA"))?;
+    let array =
+        CONVERT.import(py, "numpy", "require")?.call1((value, T::get_dtype(py), ["C", "A"]))?;
     let array = array.cast_into::<PyArrayDyn<T>>()?;
     Ok((array.shape().to_vec(), array.to_vec()?))
 }
