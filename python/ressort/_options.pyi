@@ -218,24 +218,34 @@ class MutualGravity(TypedDict, total=False):
     softening: float | None
     merge: bool
 
-class Steering(_Colored, total=False):
-    pedestrian: bool
-    velocity: Point
-    radius: float
-    max_speed: float | None
+class _Steering(TypedDict, total=False):
     max_acceleration: float | None
-    goal: Point | None
     group: Group | None
     behaviours: Behaviours
     avoid: bool
     time_gap: float
     jam_density: float | None
     patience: float
-    mass: float
+
+class Steering(_Steering, total=False):
+    max_speed: float | None
+    goal: Point | None
+
+class _Walking(_Colored, total=False):
+    pedestrian: bool
+    velocity: Point
     solid: bool
     mask: int
 
-class Agent(Steering, Data): ...
+class Agent(Steering, _Walking, Data, total=False):
+    radius: float
+    mass: float
+
+class Agents(_Steering, _Walking, total=False):
+    radius: float | Numbers
+    mass: float | Numbers
+    max_speed: float | Numbers | None
+    goal: Numbers | None
 
 class Gathering(_Colored, Data, total=False):
     exits: Sequence[Rect]

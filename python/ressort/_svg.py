@@ -41,7 +41,7 @@ def to_svg(
     size = f'width="{width:g}" height="{height:g}"'
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width:g} {height:g}">',
-        f'<rect {size} fill={_color(bytes(BACKGROUND))}/>',
+        f"<rect {size} fill={_color(bytes(BACKGROUND))}/>",
     ]
     for layer in world.draw_list(camera, marks):
         parts += _layer(layer)

@@ -101,6 +101,7 @@ def test_a_misspelt_argument_names_the_right_one(world, call, right):
         (lambda it: it.add_agents([(0, 0), (math.nan, 0)]), rs.Error, "position"),
         (lambda it: it.add_flock([(0, 0)], [(0, 0), (1, 1)]), rs.Error, r"shape \(1, 2\)"),
         (lambda it: it.remove(rs.World().add_particle((0, 0))), rs.Error, "another world"),
+        (lambda it: it.step(1 / 60), TypeError, "use advance"),
         (lambda it: it.step(-1), rs.Error, "0 or more"),
         (lambda it: it.advance(math.nan), rs.Error, "seconds"),
     ],

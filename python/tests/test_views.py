@@ -1,6 +1,7 @@
 """Views are live, one to an object, and carry the user's objects without leaking them."""
 
 import gc
+import pickle
 import weakref
 
 import pytest
@@ -161,3 +162,32 @@ def test_events_act_as_a_list(world):
     assert events[:1] == [rs.Jumped(hero)]
     assert len({*(events + events)}) == 2
     assert rs.Jumped(hero) in events
+
+
+def test_results_keep_the_data_of_what_is_removed_before_they_are_read(world):
+    world.add_character((0, 0, 12, 14), data="hero")
+    events = world.step(60)
+    move = world.characters[0].move(0, 5)
+    world.remove(world.characters, world.solids)
+    assert (events[0].body.data, move.hits[0].collider.data) == ("hero", "floor")
+    assert pickle.loads(pickle.dumps(events))[0].body.data == "hero"
+
+
+def test_a_body_made_after_a_rollback_inherits_no_data(world):
+    saved = world.snapshot()
+    bullet = world.add_particle((0, 0), data="bullet")
+    world.restore(saved)
+    assert bullet.data == "bullet"
+    assert world.add_particles([(5, 5)])[0].data is None
+
+
+def test_no_change_is_dropped_in_silence(world):
+    agents = world.add_agents({(0, 0)}, max_speed=[9], goal=[(50, 0)], radius=2, mask=~2)
+    with pytest.raises(ValueError, match="assign"):
+        agents.velocities[:, 0] = 5
+    with pytest.raises(TypeError, match="radius"):
+        agents[0].steer(radius=3)
+    assert (agents[0].max_speed, agents[0].goal, agents[0].radius) == (9, (50, 0), 2)
+    hero = world.add_character((0, 0, 9, 9), controller=rs.TopDown())
+    hero.goal = None
+    assert hero.steering is None

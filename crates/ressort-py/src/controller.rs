@@ -78,6 +78,10 @@ impl Controller {
         Err(PyAttributeError::new_err(format!("a controller cannot be changed; write {way}")))
     }
 
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        PyTuple::new(py, self.settings(py)?.cast_into::<PyDict>()?.values())?.hash()
+    }
+
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> Given<'py> {
         (PyTuple::empty(py).into_any(), self.settings(py)?).give(py)
     }

@@ -39,7 +39,9 @@ events! {
     Exited { body, zone, tag }
 }
 
-/// The events of a step, to be used as a list. They cost nothing until they are looked at.
+/// The events of a step, to be used as a list.
+///
+/// In a world that carries no `data`, they cost nothing until they are looked at.
 #[pyclass(frozen, sequence, module = "ressort")]
 pub struct Events {
     world: Py<World>,
@@ -52,7 +54,13 @@ pub struct Events {
 impl Events {
     pub fn new(world: &Bound<'_, World>, events: Vec<Event>) -> PyResult<Self> {
         let departed = World::release_all(world)?;
-        Ok(Self { world: world.clone().unbind(), events, departed, list: OnceLock::new() })
+        let events =
+            Self { world: world.clone().unbind(), events, departed, list: OnceLock::new() };
+        // Only a view keeps the data of something that is removed before its event is read.
+        if !events.events.is_empty() && world.get().carries_anything() {
+            events.list(world.py())?;
+        }
+        Ok(events)
     }
 
     fn list<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyAny>> {

@@ -204,12 +204,19 @@ impl GridWalker {
         Ok(())
     }
 
-    /// Tries one step: "left", "right", "top" or "bottom", or -1, 0 or 1 along each axis.
+    /// Tries one step: "left", "right", "up" or "down", or -1, 0 or 1 along each axis.
     ///
     /// `grid` may be a dict from the (x, y) of each room to its grid.
     fn step<'py>(&mut self, grid: &Bound<'py, PyAny>, direction: &Bound<'py, PyAny>) -> Given<'py> {
         let direction = match direction.cast::<PyString>() {
-            Ok(side) => self.0.toward(parsed("walker: direction", side.to_str()?.into())?),
+            Ok(side) => {
+                let side = match side.to_str()? {
+                    "up" => "top",
+                    "down" => "bottom",
+                    side => side,
+                };
+                self.0.toward(parsed("walker: direction", side.into())?)
+            }
             Err(_) => direction.extract::<Cell>()?.0,
         };
         let Ok(rooms) = grid.cast::<PyDict>() else {

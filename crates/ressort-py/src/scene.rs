@@ -19,7 +19,7 @@ use std::sync::Arc;
 pub struct Show {
     pub scene: ressort_scene::Scene,
     /// With none, it follows its script.
-    held: Option<Controls>,
+    pub held: Option<Controls>,
     pub source: Arc<Source>,
 }
 
@@ -177,7 +177,9 @@ impl Scene {
         with_show(slf, |show| show.scene.name_of_object(handle).map(String::from))
     }
 
-    /// Takes over from the script, and sets all the controls that are held.
+    /// Takes over from the script, and sets all the controls that are held, the player's too.
+    ///
+    /// A tap between two ticks counts under `advance`.
     ///
     /// They are those of `Character.input`; the `pointer`, in the world; its buttons `left` and
     /// `right`; and the `tool` on the left one: "scene", "grab", "cut", "paint" or "erase".
@@ -197,7 +199,10 @@ impl Scene {
             *tool = parsed("input: tool", name.into())?;
         }
         options.finish()?;
-        with_show(slf, |show| show.held = Some(held))
+        with_show(slf, |show| {
+            show.scene.hold(held);
+            show.held = Some(held);
+        })
     }
 
     /// Has it follow its script again.

@@ -80,7 +80,9 @@ class Window:
 
     def _first_camera(self, size: tuple[int, int], view: Rect | None, zoom: float) -> Camera:
         if isinstance(self.world, Scene) and view is None and self.follow is None:
-            return self.world.camera(size)
+            camera = self.world.camera(size)
+            camera.zoom *= zoom
+            return camera
         camera = camera_for(self.world, size)
         camera.fit((0, 0, size[0] / zoom, size[1] / zoom) if view is None else view)
         if self.follow is not None:
@@ -124,15 +126,18 @@ class Window:
 
         A key is a name such as "space", "a" or "left click", or a code such as `pygame.K_SPACE`.
         """
-        return any(_code(key) in self._held for key in keys) or self.pressed(*keys)
+        return self._any(keys, self._held) or self.pressed(*keys)
 
     def pressed(self, *keys: str | int) -> bool:
         """Whether any of these went down in this frame."""
-        return any(_code(key) in self._pressed for key in keys)
+        return self._any(keys, self._pressed)
 
     def released(self, *keys: str | int) -> bool:
         """Whether any of these came up in this frame."""
-        return any(_code(key) in self._released for key in keys)
+        return self._any(keys, self._released)
+
+    def _any(self, keys: Iterable[str | int], codes: set[int]) -> bool:
+        return self._open and any(_code(key) in codes for key in keys)
 
     @property
     def x(self) -> int:

@@ -3,15 +3,16 @@
 use super::whole;
 use crate::error::{Error, wrong_type};
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyIterator;
 
 /// The shape of an array, and its items.
 pub fn numbers<T: Element + Copy>(value: &Bound<'_, PyAny>) -> PyResult<(Vec<usize>, Vec<T>)> {
     static CONVERT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
     let py = value.py();
-    if value.is_instance_of::<PyIterator>() {
+    // NumPy takes a set, a generator or the values of a dict for one object.
+    if !value.hasattr(intern!(py, "__getitem__"))? && value.try_iter().is_ok() {
         return numbers(&py.get_type::<pyo3::types::PyList>().call1((value,))?);
     }
     let array =

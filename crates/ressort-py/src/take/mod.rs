@@ -69,6 +69,10 @@ arguments! {
         let halves = || items(value).map(|[Point(min), Point(size)]| Rect { min, size });
         items::<f32, 4>(value).map(Rect::from).or_else(halves)
     };
+    /// Layers. Python's `~` makes a negative number of them.
+    Bits(u32), "32 bits", |value| {
+        value.extract().or_else(|_| value.extract().map(i32::cast_unsigned)).ok()
+    };
     /// Anything that is true or false, as a key's state may be a number.
     Truth(bool), "True or False", |value| value.is_truthy().ok();
 }

@@ -143,7 +143,7 @@ impl<'py> Options<'py> {
 
 /// Plain data as a value of the engine, or an error in Python's words.
 pub fn parsed<T: DeserializeOwned>(object: &str, value: Value) -> PyResult<T> {
-    const WORDS: [(&str, &str); 9] = [
+    const WORDS: [(&str, &str); 11] = [
         ("f32", "a number"),
         ("f64", "a number"),
         ("i32", "a whole number"),
@@ -151,6 +151,8 @@ pub fn parsed<T: DeserializeOwned>(object: &str, value: Value) -> PyResult<T> {
         ("u8", "a whole number from 0 to 255"),
         ("u32", "a whole number, 0 or more"),
         ("u64", "a whole number, 0 or more"),
+        ("a sequence of 2 u32 values", "(columns, rows)"),
+        ("a sequence of 2 i32 values", "(column, row)"),
         ("a boolean", "True or False"),
         ("a sequence of 2 f32 values", "(x, y)"),
     ];

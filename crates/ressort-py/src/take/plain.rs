@@ -1,6 +1,6 @@
 //! Any Python value as plain data, from which serde builds the engine's definitions.
 
-use super::Area;
+use super::{Area, Bits};
 use crate::controller::Controller;
 use crate::error::{Error, wrong_type};
 use crate::give::json;
@@ -8,7 +8,7 @@ use crate::shape::AnyShape;
 use crate::view::View;
 use crate::world::World;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyString};
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyIterator, PyString, PyType};
 use ressort::Color;
 use serde_json::{Map, Number, Value};
 
@@ -36,6 +36,7 @@ impl Reader<'_> {
             "shape" => shape(value),
             "shapes" => value.try_iter()?.map(|item| shape(&item?)).collect(),
             "bounds" => value.extract().map(|Area(rect)| json(&rect)),
+            "mask" | "layers" => value.extract().map(|Bits(bits)| bits.into()),
             _ => self.any(value),
         }
     }
@@ -60,9 +61,12 @@ impl Reader<'_> {
             dict.copy()?.iter().map(entry).collect::<PyResult<Map<_, _>>>().map(Value::Object)
         } else if let Ok(controller) = value.cast::<Controller>() {
             Ok(json(&controller.get().0))
-        } else if let (true, Some(world)) = (value.is_instance_of::<View>(), self.world) {
+        } else if value.is_instance_of::<View>() {
+            let world = self.world.ok_or_else(|| wrong_type("(x, y) or a number", value))?;
             Ok(json(&world.handle_of(value)?))
-        } else if value.len().is_ok() {
+        } else if value.is_instance_of::<PyType>() {
+            Err(wrong_type("a value (are its brackets missing?)", value))
+        } else if value.len().is_ok() || value.is_instance_of::<PyIterator>() {
             value.try_iter()?.map(|item| inner.any(&item?)).collect()
         } else {
             value.extract::<bool>().map(Value::Bool).or_else(|_| number(value))
@@ -77,6 +81,10 @@ fn number(value: &Bound<'_, PyAny>) -> PyResult<Value> {
         return Ok(whole.into());
     }
     let number: f64 = value.extract().map_err(|_| wrong_type("a number", value))?;
+    // A division or a `pygame.Vector2` gives floats where counts and cells are meant.
+    if let Some(whole) = super::whole(number).filter(|&it| it != 0 || number.is_sign_positive()) {
+        return Ok(whole.into());
+    }
     let finite = Number::from_f64(number).map(Value::Number);
     finite.ok_or_else(|| Error::new_err(format!("must be finite, not {value}")))
 }

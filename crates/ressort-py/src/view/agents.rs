@@ -3,7 +3,7 @@
 use super::{Flock, Group, Live, Members};
 use crate::give::Given;
 use crate::take::{Keywords, Options, Point, Table};
-use crate::world::{reactions, velocities};
+use crate::world::{reactions, vectors};
 use pyo3::prelude::*;
 
 redefinable!(Group: "group", |engine, id| engine.group(id)?.clone(), redefine_group);
@@ -49,7 +49,7 @@ impl Flock {
     ) -> PyResult<()> {
         Options::refuse("flock", others, &["positions", "velocities"])?;
         let positions = positions.rows();
-        let velocities = self::velocities(velocities, positions.len())?;
+        let velocities = vectors(velocities, positions.len())?;
         slf.edit(|engine, id| engine.add_boids(id, &positions, &velocities))
     }
 

@@ -1,7 +1,7 @@
 //! Many bodies at once, read and written as arrays.
 
 use super::body::Boxed;
-use crate::error::{Error, wrong_type};
+use crate::error::wrong_type;
 use crate::give::{Column, Give, Given, Rows, WidePoint, wide};
 use crate::source::{read_back, written};
 use crate::take::{Table, index};
@@ -80,8 +80,11 @@ impl Bodies {
     }
 
     pub fn ids_in(slf: &Bound<'_, Self>, world: &World) -> PyResult<Arc<[Body]>> {
-        world.check_own(slf.get().world.get(), slf)?;
-        slf.get().ids_now(slf.py())
+        let ids = slf.get().ids_now(slf.py())?;
+        if !ids.is_empty() {
+            world.check_own(slf.get().world.get(), slf)?;
+        }
+        Ok(ids)
     }
 
     /// A value for each member. Each function also gets the world's blend.
@@ -142,6 +145,12 @@ impl Bodies {
     }
 }
 
+/// An array that refuses an edit in place, which would change no body.
+fn reading(py: Python<'_>, rows: Rows<f64, 2>) -> Given<'_> {
+    static WRAP: pyo3::sync::PyOnceLock<Py<PyAny>> = pyo3::sync::PyOnceLock::new();
+    WRAP.import(py, "ressort._arrays", "reading")?.call1((rows.give(py)?,))
+}
+
 fn reserved<T>(most: usize, items: impl Iterator<Item = T>) -> Vec<T> {
     let mut all = Vec::with_capacity(most);
     items.for_each(|item| all.push(item));
@@ -162,8 +171,6 @@ macro_rules! arrays {
 }
 
 arrays! {
-    /// Their velocities, of shape (n, 2).
-    velocities: Rows(|it, _| wide(it.velocity()), |it, _| wide(it.velocity())),
     /// Where to draw their centres in this frame, of shape (n, 2).
     blended_positions: Rows(
         |it, blend| wide(it.blended_position(blend)),
@@ -185,10 +192,11 @@ arrays! {
 #[pymethods]
 impl Bodies {
     #[new]
-    fn new(views: &Bound<'_, PyAny>) -> PyResult<Self> {
+    fn new(py: Python<'_>, views: &Bound<'_, PyAny>) -> PyResult<Self> {
         let views = views.try_iter()?.collect::<PyResult<Vec<_>>>()?;
-        let first =
-            views.first().ok_or_else(|| Error::new_err("bodies: there must be one at least"))?;
+        let Some(first) = views.first() else {
+            return Ok(Self::of(&Bound::new(py, World::empty()?)?, Members::Listed(Vec::new())));
+        };
         let world = &first.cast::<View>().map_err(|_| wrong_type("a body", first))?.get().world;
         let ids = views.iter().map(|view| world.get().id_of(view)).collect::<PyResult<_>>()?;
         Ok(Self::of(world.bind(first.py()), Members::these(ids)))
@@ -205,7 +213,18 @@ impl Bodies {
             })
         })?;
         let one_by_one = || self.each(py, |it, _| wide(it.position()), |it, _| wide(it.position()));
-        at_once.map_or_else(|| one_by_one().map(Rows), |points| Ok(points.into()))?.give(py)
+        reading(py, at_once.map_or_else(|| one_by_one().map(Rows), |points| Ok(points.into()))?)
+    }
+
+    /// Their velocities, of shape (n, 2).
+    #[getter]
+    pub fn velocities<'py>(&self, py: Python<'py>) -> Given<'py> {
+        reading(py, Rows(self.each(py, |it, _| wide(it.velocity()), |it, _| wide(it.velocity()))?))
+    }
+
+    /// The place of a body among them.
+    fn index<'py>(&self, body: &Bound<'py, PyAny>) -> Given<'py> {
+        self.views(body.py())?.call_method1("index", (body,))
     }
 
     #[setter]

@@ -2,10 +2,10 @@
 
 use super::{Body, Live};
 use crate::give::{Given, json};
-use crate::take::{Keywords, Options, Point};
+use crate::take::{Keywords, Options, Point, field_names};
 use crate::world::steered;
 use pyo3::prelude::*;
-use ressort::{AgentDef, Rect, Vec2};
+use ressort::{AgentDef, ParticleDef, Rect, Vec2};
 
 /// Finds a body of either kind, and reads it by the same expression.
 macro_rules! either {
@@ -71,11 +71,17 @@ impl Body {
         slf.ask(|engine, id| engine.set_force(id, force.0))
     }
 
-    /// Has it steer itself, or changes how it does, with the options of `World.add_agent`.
+    /// Has it steer itself, or changes how it does, with the steering options of `World.add_agent`.
     ///
     /// A character must have a `TopDown` controller.
     #[pyo3(signature = (**options))]
     fn steer(slf: &Bound<'_, Self>, options: Option<&Keywords>) -> PyResult<()> {
+        for name in field_names::<ParticleDef>().iter().chain(&["pedestrian"]) {
+            if options.map_or(Ok(false), |options| options.contains(name))? {
+                let text = format!("steer: {name} belongs to the body; set it there");
+                return Err(pyo3::exceptions::PyTypeError::new_err(text));
+            }
+        }
         let usual = slf.ask(|engine, id| Ok(engine.agent_def(id).unwrap_or_default()))?;
         let def = steered(slf.world().get(), usual, Options::new("agent", options))?;
         slf.edit(|engine, id| engine.set_agent(id, def))
@@ -101,6 +107,7 @@ impl Body {
         let goal = goal.map(|it| it.0);
         slf.edit(|engine, id| match engine.agent(id) {
             Ok(_) => engine.set_goal(id, goal),
+            Err(_) if goal.is_none() => Ok(()),
             Err(_) => engine.set_agent(id, AgentDef { goal, ..AgentDef::default() }),
         })
     }

@@ -44,6 +44,19 @@ readings! { Character: |engine, id| it = engine.character(id);
 pub struct Move {
     world: Py<World>,
     outcome: ressort::Move,
+    /// The views of what it met, so that they keep their `data` if they are removed.
+    met: Vec<Py<PyAny>>,
+}
+
+impl Move {
+    #[inline]
+    fn new(world: &Bound<'_, World>, outcome: ressort::Move) -> PyResult<Self> {
+        let mut met = Vec::new();
+        for hit in outcome.hits().iter().filter(|hit| hit.cell().is_none()) {
+            met.push(hit.collider.give(world)?.unbind());
+        }
+        Ok(Self { world: world.clone().unbind(), outcome, met })
+    }
 }
 
 #[pymethods]
@@ -65,6 +78,7 @@ impl Move {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.met.iter().try_for_each(|view| visit.call(view))?;
         visit.call(&self.world)
     }
 }
@@ -108,7 +122,7 @@ impl Character {
             None => slf.ask(|engine, id| engine.move_character(id, delta)),
             Some(response) => slf.ask(|engine, id| engine.move_character_as(id, delta, response)),
         }?;
-        Ok(Move { world: slf.world().clone().unbind(), outcome })
+        Move::new(slf.world(), outcome)
     }
 
     /// What `move` would do. Nothing changes.
@@ -122,7 +136,7 @@ impl Character {
     ) -> PyResult<Move> {
         let (delta, response) = (offset(delta, dy)?, self::response(response, others)?);
         let outcome = slf.ask(|engine, id| engine.check_move(id, delta, response))?;
-        Ok(Move { world: slf.world().clone().unbind(), outcome })
+        Move::new(slf.world(), outcome)
     }
 
     /// Sets all the controls that are held, until the next call. A tap between two ticks counts.

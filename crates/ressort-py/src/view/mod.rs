@@ -126,6 +126,10 @@ impl View {
         std::mem::replace(&mut locked(&self.kept), data)
     }
 
+    fn kept(&self, py: Python<'_>) -> Option<Py<PyAny>> {
+        locked(&self.kept).as_ref().map(|data| data.clone_ref(py))
+    }
+
     /// The handle in the form that any world takes.
     pub fn portable_handle(&self) -> PyResult<Handle> {
         read_back(&written(&self.handle)?)
@@ -148,9 +152,14 @@ impl View {
 
     /// An object of your own, such as its sprite. None at first.
     #[getter]
-    fn data(&self, py: Python<'_>) -> Option<Py<PyAny>> {
-        let kept = || locked(&self.kept).as_ref().map(|data| data.clone_ref(py));
-        self.world.get().carried_by(py, self.handle).or_else(kept)
+    fn data(&self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        let kept = self.kept(py);
+        // After a rollback, its handle may have come to name a new object.
+        if kept.is_some() && !self.alive(py)? {
+            return Ok(kept);
+        }
+        self.keep(None);
+        Ok(self.world.get().carried_by(py, self.handle))
     }
 
     #[setter]
@@ -174,7 +183,7 @@ impl View {
         let (py, this) = (slf.py(), slf.get());
         let mut text = slf.get_type().name()?.to_string();
         // Only a plain label is shown, since the repr of another object may well show this one.
-        if let Some(data) = this.data(py).map(|data| data.into_bound(py)) {
+        if let Some(data) = this.data(py)?.map(|data| data.into_bound(py)) {
             let is_label = data.is_instance_of::<pyo3::types::PyString>()
                 || data.is_instance_of::<pyo3::types::PyInt>();
             text += &match is_label {
@@ -197,7 +206,11 @@ impl View {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Given<'py> {
         let arguments = (&self.world, written(&self.handle)?);
-        (native(py, "_load_view")?, arguments).into_bound_py_any(py)
+        (native(py, "_load_view")?, arguments, self.kept(py).map(|it| (it,))).into_bound_py_any(py)
+    }
+
+    fn __setstate__(&self, kept: (Py<PyAny>,)) {
+        self.keep(Some(kept.0));
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {

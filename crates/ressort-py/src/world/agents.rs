@@ -1,7 +1,7 @@
 //! Adding agents, groups and flocks.
 
 use super::World;
-use super::bodies::velocities;
+use super::bodies::{one_each, vectors};
 use crate::error::{Error, wrong_type};
 use crate::give::{Give, Given, json};
 use crate::take::{Keywords, Options, Point, Table, Truth, parsed, plain};
@@ -170,15 +170,30 @@ impl World {
     }
 
     /// Adds an agent at each of these positions, with the options of `add_agent`.
+    ///
+    /// `radius`, `mass`, `max_speed` and `goal` may be arrays.
     #[pyo3(signature = (positions, **options))]
     fn add_agents(
         slf: &Bound<'_, Self>,
         positions: Table<2>,
         options: Option<&Keywords>,
     ) -> PyResult<Bodies> {
-        let usual = steered(slf.get(), AgentDef::default(), Options::new("agents", options))?;
-        let positions = positions.rows::<Vec2>();
-        let defs = || positions.iter().map(|&position| AgentDef { position, ..usual.clone() });
+        let (positions, mut options) = (positions.rows::<Vec2>(), Options::new("agents", options));
+        let [radii, masses, speeds] = ["radius", "mass", "max_speed"]
+            .map(|name| one_each(&mut options, name, positions.len()));
+        let (radii, masses, speeds) = (radii?, masses?, speeds?);
+        let goals = vectors(options.take("goal").filter(|it| !it.is_none()), positions.len())?;
+        let usual = steered(slf.get(), AgentDef::default(), options)?;
+        let defs = || {
+            positions.iter().enumerate().map(|(index, &position)| AgentDef {
+                position,
+                radius: radii.get(index).copied().unwrap_or(usual.radius),
+                mass: masses.get(index).copied().unwrap_or(usual.mass),
+                max_speed: speeds.get(index).copied().or(usual.max_speed),
+                goal: goals.get(index).copied(),
+                ..usual.clone()
+            })
+        };
         let ids = slf.get().edit(slf.py(), |engine| {
             defs().try_for_each(|def| def.validate())?;
             defs().map(|def| engine.add_agent(def).map(Body::from)).collect()
@@ -212,8 +227,7 @@ impl World {
         options: Option<&Keywords<'py>>,
     ) -> Given<'py> {
         let (positions, mut options) = (positions.rows::<Vec2>(), Options::new("flock", options));
-        let (velocities, data) =
-            (self::velocities(velocities, positions.len())?, options.take("data"));
+        let (velocities, data) = (vectors(velocities, positions.len())?, options.take("data"));
         options.take("velocities");
         let def = options.parse()?;
         Self::add(slf, data, |engine| engine.add_flock(def, &positions, &velocities))

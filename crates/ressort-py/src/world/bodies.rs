@@ -24,19 +24,19 @@ adders! {
 }
 
 /// Takes out an option if it has a number for each of `count` things.
-fn one_each(options: &mut Options, name: &'static str, count: usize) -> PyResult<Vec<f32>> {
-    let Some(value) = options.take(name) else { return Ok(Vec::new()) };
+pub fn one_each(options: &mut Options, name: &'static str, count: usize) -> PyResult<Vec<f32>> {
+    let Some(value) = options.take(name).filter(|it| !it.is_none()) else { return Ok(Vec::new()) };
     let (shape, values) =
         numbers(&value).map_err(|error| options.about(value.py(), name, error))?;
     match shape[..] {
         [] => Ok(vec![values[0]; count]),
         [length] if length == count => Ok(values),
-        _ => Err(Error::new_err(format!("particles: {name} must be a number, or {count} numbers"))),
+        _ => Err(Error::new_err(format!("{name} must be a number, or {count} numbers"))),
     }
 }
 
-/// A velocity for each of `count` bodies, or none.
-pub fn velocities(given: Option<Bound<'_, PyAny>>, count: usize) -> PyResult<Vec<Vec2>> {
+/// A vector for each of `count` bodies, or none.
+pub fn vectors(given: Option<Bound<'_, PyAny>>, count: usize) -> PyResult<Vec<Vec2>> {
     given.map_or(Ok(Vec::new()), |given| Table::<2>::for_each_of(&given, count))
 }
 
@@ -73,7 +73,7 @@ impl World {
     ) -> PyResult<Bodies> {
         let (positions, mut options) =
             (positions.rows::<Vec2>(), Options::new("particles", options));
-        let velocities = self::velocities(velocities, positions.len())?;
+        let velocities = vectors(velocities, positions.len())?;
         let radii = one_each(&mut options, "radius", positions.len())?;
         let masses = one_each(&mut options, "mass", positions.len())?;
         options.take("velocities");

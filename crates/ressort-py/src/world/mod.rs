@@ -36,7 +36,7 @@ mod step;
 mod terrain;
 
 pub use agents::{reactions, steered};
-pub use bodies::velocities;
+pub use bodies::vectors;
 pub use saving::{_load_view, _load_world, Snapshot, native};
 pub use terrain::tile_kind;
 

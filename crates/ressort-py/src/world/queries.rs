@@ -3,7 +3,7 @@
 use super::World;
 use crate::give::{Column, Give, Given, Rows};
 use crate::shape::AnyShape;
-use crate::take::{Area, Keywords, Options, Point, Table, Truth};
+use crate::take::{Area, Bits, Keywords, Options, Point, Table, Truth};
 use crate::view::{Bodies, Members};
 use pyo3::prelude::*;
 use ressort::{Filter, Hit, IVec2, Vec2};
@@ -12,7 +12,7 @@ fn filter(keywords: Option<&Keywords>) -> PyResult<Filter> {
     let mut filter = Filter::default();
     if keywords.is_some() {
         let mut options = Options::new("query", keywords);
-        filter.mask = options.take_as("mask")?.unwrap_or(filter.mask);
+        filter.mask = options.take_as("mask")?.map_or(filter.mask, |Bits(bits)| bits);
         let Filter { one_ways, characters, zones, .. } = &mut filter;
         for (name, flag) in [("one_ways", one_ways), ("characters", characters), ("zones", zones)] {
             *flag = options.take_as(name)?.map_or(*flag, |Truth(flag)| flag);
@@ -24,7 +24,7 @@ fn filter(keywords: Option<&Keywords>) -> PyResult<Filter> {
 
 #[pymethods]
 impl World {
-    /// The first thing on the way from `start` to `end`, or None.
+    /// The first thing on the way from `start` to `end`, or None. Rays pass through particles.
     ///
     /// Every query takes `mask`, `one_ways=True`, `characters=True` and `zones=False`.
     ///

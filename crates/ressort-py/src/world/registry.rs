@@ -74,6 +74,10 @@ impl World {
         }
     }
 
+    pub fn carries_anything(&self) -> bool {
+        !locked(&self.registry).carried.is_empty()
+    }
+
     pub fn all_carried(&self, py: Python<'_>) -> Carried {
         let registry = locked(&self.registry);
         registry.carried.iter().map(|(&handle, data)| (handle, data.clone_ref(py))).collect()

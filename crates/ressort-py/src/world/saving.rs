@@ -25,7 +25,7 @@ pub struct Snapshot {
 
 enum Saved {
     Bare(Box<ressort::Snapshot>),
-    Scene(Box<SceneSnapshot>, Arc<Source>),
+    Scene(Box<SceneSnapshot>, Arc<Source>, Option<ressort_scene::Controls>),
 }
 
 /// What objects carry, as a pickle holds it.
@@ -124,7 +124,7 @@ impl World {
             Ok(match &core.stage {
                 Stage::Bare(engine) => Saved::Bare(engine.snapshot().into()),
                 Stage::Scene(show) => {
-                    Saved::Scene(show.scene.snapshot().into(), show.source.clone())
+                    Saved::Scene(show.scene.snapshot().into(), show.source.clone(), show.held)
                 }
             })
         })?;
@@ -136,8 +136,11 @@ impl World {
         let fits = slf.get().with(slf.py(), |core| {
             match (&mut core.stage, &snapshot.saved) {
                 (Stage::Bare(engine), Saved::Bare(saved)) => engine.restore(saved),
-                (Stage::Scene(show), Saved::Scene(saved, source)) if show.source == *source => {
+                (Stage::Scene(show), Saved::Scene(saved, source, held))
+                    if show.source == *source =>
+                {
                     show.scene.restore(saved);
+                    show.held = *held;
                 }
                 _ => return Ok(false),
             }

@@ -77,6 +77,11 @@ impl World {
     }
 }
 
+fn count(ticks: &Bound<'_, PyAny>) -> PyResult<i64> {
+    let wanted = "a whole number of ticks (for seconds, use advance)";
+    ticks.extract().map_err(|_| crate::error::wrong_type(wanted, ticks))
+}
+
 #[pymethods]
 impl World {
     /// Runs `n` ticks, and gives their events.
@@ -84,7 +89,11 @@ impl World {
     /// Other threads run meanwhile. Ctrl-C stops it between two ticks, and the events so far then
     /// come with the next step.
     #[pyo3(signature = (n=1, **others))]
-    fn step(slf: &Bound<'_, Self>, n: i64, others: Option<&Keywords>) -> PyResult<Events> {
+    fn step(
+        slf: &Bound<'_, Self>,
+        #[pyo3(from_py_with = count)] n: i64,
+        others: Option<&Keywords>,
+    ) -> PyResult<Events> {
         Options::refuse("step", others, &["n"])?;
         let mut left = u64::try_from(n)
             .map_err(|_| Error::new_err(format!("step: n must be 0 or more, not {n}")))?;

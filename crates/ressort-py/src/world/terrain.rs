@@ -21,9 +21,12 @@ pub fn tile_kind(kind: &Bound<'_, PyAny>) -> PyResult<TileKind> {
 fn picture(rows: &Bound<'_, PyAny>, options: &mut Options) -> PyResult<TileMapDef> {
     let usual = TileMapDef::default().tile_size;
     if rows.is_instance_of::<PyString>() {
-        let text: String =
-            rows.py().import("textwrap")?.call_method1("dedent", (rows,))?.extract()?;
-        let lines: Vec<_> = text.trim_matches(['\r', '\n']).lines().collect();
+        let mut text: String = rows.extract()?;
+        // A text that starts with a line break stands indented in a program.
+        if let Some(picture) = text.strip_prefix('\n') {
+            text = rows.py().import("textwrap")?.call_method1("dedent", (picture,))?.extract()?;
+        }
+        let lines: Vec<_> = text.lines().collect();
         TileMapDef::from_text(&lines, usual).or_raise()
     } else if let Ok(cells) = rows.cast::<PyDict>() {
         let read = |(cell, value): (Bound<'_, PyAny>, Bound<'_, PyAny>)| {
