@@ -11,13 +11,13 @@ const BATCH: usize = 512;
 /// Particles that lie side by side are copied this many at a time.
 const STRIDE: usize = 8;
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn centres<P: From<Vec2>>(block: &Block) -> impl Iterator<Item = P> {
     (0..LANES).map(|lane| block.position(lane).into())
 }
 
 impl Particles {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn positions<P: From<Vec2>>(&self) -> Vec<P> {
         let mut all = Vec::with_capacity(self.blocks.len() * LANES);
         for block in self.blocks.iter() {
@@ -28,7 +28,7 @@ impl Particles {
     }
 
     /// Those that are not here are left out.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn positions_of<P: From<Vec2>>(&self, mut ids: &[ParticleId], lineage: &Lineage) -> Vec<P> {
         let mut all = Vec::with_capacity(ids.len());
         while let Some(&first) = ids.first() {
@@ -47,7 +47,7 @@ impl Particles {
         all
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn lie_in_a_row(&self, ids: &[ParticleId], first: usize) -> bool {
         let differences =
             |all, (a, b): (&ParticleId, &ParticleId)| all | (a.to_bits() ^ b.to_bits());
@@ -56,7 +56,7 @@ impl Particles {
     }
 
     /// Fills the columns with the x, y and radius of particles that are all alive.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn gather(&self, ids: &[ParticleId], [x, y, radius]: [&mut [f32]; 3]) {
         let first = self.handles.index_of_slot(ids[0].slot());
         let in_a_row = self.lie_in_a_row(ids, first);
@@ -80,7 +80,7 @@ impl Particles {
 
     /// Each ring is laid out between copies of its last and its first corner, so that one plain
     /// loop serves a whole batch.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn outlines<P: From<Vec2>>(&self) -> (Vec<P>, Vec<usize>) {
         let rings: Vec<_> = self.soft_bodies().map(|(_, body)| body.outline_particles()).collect();
         let mut starts = vec![0; rings.len() + 1];
@@ -116,7 +116,7 @@ impl Particles {
 }
 
 /// Moves every corner but the first and the last out by its radius.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn move_out(x: &mut [f32], y: &mut [f32], radius: &[f32], out_x: &mut [f32], out_y: &mut [f32]) {
     let count = x.len();
     let (y, radius) = (&mut y[..count], &radius[..count]);
