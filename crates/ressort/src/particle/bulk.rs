@@ -33,7 +33,7 @@ impl Pushable<'_> {
     pub fn set_velocity(&mut self, velocity: Vec2) {
         self.block.set_motion(self.lane, self.block.position(self.lane), velocity);
         if self.get().is_resting() {
-            self.block.pull[self.lane] = self.materials[self.index].gravity_scale;
+            self.block.wake(self.lane, self.materials[self.index].gravity_scale);
         }
     }
 

@@ -120,6 +120,12 @@ impl Block {
         write(&mut self.velocity, lane, velocity);
     }
 
+    /// It is then looked at even if it stays still, as it would be after loading.
+    #[inline]
+    pub fn wake(&mut self, lane: usize, gravity_scale: f32) {
+        (self.pull[lane], self.room[lane]) = (gravity_scale, -1.0);
+    }
+
     pub fn set_previous(&mut self, lane: usize, previous: Vec2) {
         write(&mut self.previous, lane, previous);
     }

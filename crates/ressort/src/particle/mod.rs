@@ -207,13 +207,12 @@ impl Particles {
 
     /// Sets a particle's motion, and wakes it.
     fn launch(&mut self, index: usize, position: Vec2, velocity: Vec2) {
-        let (block, lane) = (&mut self.blocks[index / LANES], index % LANES);
-        block.set_motion(lane, position, velocity);
-        (block.pull[lane], block.room[lane]) = (self.materials[index].gravity_scale, -1.0);
+        self.blocks[index / LANES].set_motion(index % LANES, position, velocity);
+        self.wake(index);
     }
 
     fn wake(&mut self, index: usize) {
-        self.blocks[index / LANES].pull[index % LANES] = self.materials[index].gravity_scale;
+        self.blocks[index / LANES].wake(index % LANES, self.materials[index].gravity_scale);
     }
 
     fn lay_to_rest(&mut self, index: usize) {

@@ -139,6 +139,10 @@ impl World {
             let report = &mut self.reports.all;
             let aloft =
                 characters.give_way_to_soft(index, shift, (velocity, change), floor, stage, report);
+            let shoved = &characters.all()[index];
+            if !crate::error::in_range(shoved.position(), shoved.velocity()) {
+                report.strays.push(characters.ids()[index].into());
+            }
             if let Some(hit) = floor.filter(|_| lands && aloft) {
                 let (character, speed) =
                     (characters.ids()[index], (change - velocity).dot(hit.normal));

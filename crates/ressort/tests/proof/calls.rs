@@ -245,7 +245,11 @@ fn agents(world: &mut World, dice: &mut Dice) -> Outcome {
     };
     match dice.below(14) {
         0..=2 => made(world.add_agent(AgentDef { position: dice.point(), ..mind(dice) })),
-        3 => done(world.set_agent(body(world, dice)?, mind(dice))),
+        3 => {
+            let (body, def) = (body(world, dice)?, mind(dice));
+            // The radius is the body's own, and this one is not read.
+            done(world.set_agent(body, Some(def).filter(|def| def.radius.is_finite())?))
+        }
         4 => done(world.release_agent(agent?)),
         5 => done(world.set_goal(agent?, dice.point())),
         6 => {
