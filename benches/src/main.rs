@@ -51,7 +51,9 @@ fn run() -> Result<bool> {
             Long("help") | Short('h') => {
                 println!("{USAGE}");
                 workloads::all().for_each(|it| println!("  {:<15}{}", it.name, it.about));
-                println!("  python-move, python-read   the Python package against pygame-ce and pymunk");
+                println!(
+                    "  python-move, python-read   the Python package against pygame-ce and pymunk"
+                );
                 return Ok(true);
             }
             _ => return Err(argument.unexpected().into()),
