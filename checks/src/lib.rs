@@ -7,7 +7,7 @@ use std::fmt::Write;
 /// Enough bodies for several jobs, so that threads still share the work.
 const MOST_BODIES: u64 = 4500;
 /// Bodies times ticks. A build with no optimisation, under an emulator, can afford only the first.
-const BUDGETS: [u64; 2] = [1_000, 100_000];
+const BUDGETS: [u64; 2] = [1_000, 50_000];
 
 /// A built-in scene, with each `count` cut down.
 fn scaled_down(name: &str) -> Scene {

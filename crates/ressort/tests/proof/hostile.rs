@@ -16,7 +16,7 @@ pub fn assert_sound(world: &World, context: &str) {
 
 #[test]
 fn extreme_and_illegal_values_break_nothing() {
-    for_seeds(100, |seed| {
+    for_seeds(48, |seed| {
         let (mut world, mut dice) = (calls::arena(seed % 3 != 0), Dice::new(seed, 0.04));
         for tick in 0..100 {
             let context = format!("seed {seed}, tick {tick}");

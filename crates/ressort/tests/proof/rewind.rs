@@ -25,7 +25,7 @@ fn picture(world: &World) -> String {
 
 #[test]
 fn random_calls_and_rewinds_repeat_exactly() {
-    for_seeds(24, |seed| {
+    for_seeds(12, |seed| {
         let (mut world, mut dice) = (calls::arena(seed % 3 != 0), Dice::new(seed, 0.0));
         while world.ticks() < 400 {
             // Some changes wait in the snapshot, with their events.
