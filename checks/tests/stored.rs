@@ -47,7 +47,7 @@ fn a_scene_and_a_recording_of_format_1_play() {
     assert!(scene.player_rect().unwrap().min.x > start.min.x + 30.0);
     // One link has been cut, and the pointer holds another.
     assert_eq!(links_of_bodies(&scene), links - 1);
-    assert_eq!(scene.world().tile_maps().next().unwrap().1.get((10, 1)), 1);
+    assert_eq!(scene.world().tile_maps().next().unwrap().1.role((10, 1)), ressort::Role::Solid);
     assert_eq!(scene.world().gravity().y, 600.0);
 }
 
