@@ -5,6 +5,7 @@ import copy
 import multiprocessing
 import os
 import pickle
+import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor
 
@@ -137,6 +138,8 @@ def test_ctrl_c_stops_a_long_step_and_no_event_is_lost(world):
         seen.append(hero.on_floor)
         _thread.interrupt_main()
 
+    # A shell starts its background jobs with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     watcher = threading.Thread(target=watch)
     watcher.start()
     with pytest.raises(KeyboardInterrupt):
