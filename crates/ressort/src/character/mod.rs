@@ -261,6 +261,7 @@ impl Characters {
             let (gait, State { position, velocity, floor, .. }) =
                 (&actor.profile.gait, *actor.state);
             if gait.side_view && floor.is_none() && velocity.as_dvec2().dot(gait.up) <= 0.0 {
+                actor.scene.ignore_any_mob(position);
                 actor.keep_to_ground(position, None);
                 (actor.state.position, actor.state.velocity) = (position, velocity);
             }
@@ -374,7 +375,7 @@ impl Characters {
         let Character { mut state, ref profile } = self.bodies[index];
         let company = (self.solid_count > 0).then(|| self.company());
         let mut scene = Surroundings::new(stage.terrain, company, index);
-        scene.ignore_any_mob(state.position);
+
         let (id, setting) = (self.ids()[index], stage.setting);
         action(&mut Actor {
             id,

@@ -24,6 +24,13 @@ impl State {
 }
 
 impl Character {
+    #[inline(always)]
+    pub(crate) fn report_if_astray(&self, id: CharacterId, report: &mut Report) {
+        if !crate::error::in_range(self.position(), self.velocity()) {
+            report.strays.push(id.into());
+        }
+    }
+
     /// The commonest end of a tick, with nothing set up for the others.
     #[inline(always)]
     fn strides(&mut self, delta: DVec2, leeway: &Leeway, terrain: &Terrain) -> bool {
@@ -92,6 +99,7 @@ impl Characters {
                             actor.carry_out(delta)
                         });
                     }
+                    body.report_if_astray(id, report);
                 }
             }
         });
@@ -127,6 +135,8 @@ impl Characters {
         }
         self.carry_stacks(&mut starts, stage, report);
         self.starts = starts;
+        let all = self.bodies.iter().zip(self.ids());
+        all.for_each(|(body, &id)| body.report_if_astray(id, report));
     }
 
     /// Moves each character as those under it have moved since `starts`, which then becomes now.

@@ -113,6 +113,9 @@ impl<'a> Surroundings<'a> {
 
     /// Leaves the other characters out, if the mover is in a [`MOB`].
     pub fn ignore_any_mob(&mut self, centre: DVec2) {
+        if self.gathered.is_some() {
+            return;
+        }
         let mut count = 0;
         let mut here = Corridor::still(Bounds::around(centre, DVec2::ZERO));
         self.visit_company(&mut here, &mut |_, here| {
@@ -146,10 +149,12 @@ impl<'a> Surroundings<'a> {
             },
         );
         if let Some(company) = self.company {
-            company.each(!company.bodies[mover].profile.solid, &mut near, |index, _| {
+            company.each(!company.bodies[mover].profile.solid, &mut near, |index, near| {
                 fits &= all.others.len() < all.others.inline_size();
                 if fits {
                     all.others.push(index);
+                } else {
+                    near.close();
                 }
             });
         }

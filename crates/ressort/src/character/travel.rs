@@ -95,6 +95,7 @@ impl<'a> Actor<'_, 'a> {
             let margin = pace + step_height + 8.0 * self.profile.slop(origin);
             self.scene.gather(Bounds::around(origin, *half + margin), def.mask);
         }
+        self.scene.ignore_any_mob(origin);
         let (start, delta, first) = self.get_clear(delta);
         let (rise, Setting { dt, rate, .. }) = (delta.dot(gait.up), *self.setting);
         let carried = self.footing().velocity;

@@ -139,10 +139,7 @@ impl World {
             let report = &mut self.reports.all;
             let aloft =
                 characters.give_way_to_soft(index, shift, (velocity, change), floor, stage, report);
-            let shoved = &characters.all()[index];
-            if !crate::error::in_range(shoved.position(), shoved.velocity()) {
-                report.strays.push(characters.ids()[index].into());
-            }
+            characters.all()[index].report_if_astray(characters.ids()[index], report);
             if let Some(hit) = floor.filter(|_| lands && aloft) {
                 let (character, speed) =
                     (characters.ids()[index], (change - velocity).dot(hit.normal));

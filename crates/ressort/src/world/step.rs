@@ -96,7 +96,7 @@ impl World {
         self.stopwatch.lap(Phase::Agents);
         self.pull_characters();
         self.move_solids_and_characters();
-        self.find_stray_characters();
+        // Now, so that a character that has flown off shoves no particle.
         self.hold_strays();
         self.stopwatch.lap(Phase::Characters);
         self.pull_particles();

@@ -4,7 +4,7 @@
 //! infinity. It is held where it last was, with its links cut, until it is teleported.
 
 use super::{State, World};
-use crate::error::{MAX_MAGNITUDE, in_range};
+use crate::error::MAX_MAGNITUDE;
 use crate::event::Event;
 use crate::handle::{Body, LinkId};
 use crate::particle::Anchor;
@@ -19,16 +19,6 @@ impl World {
     /// Whether a body is held still after an [`Event::SetAside`].
     pub fn is_set_aside(&self, body: impl Into<Body>) -> bool {
         self.state.strays.contains_key(&body.into())
-    }
-
-    /// Before particles move, so that a character that has flown off shoves none.
-    pub(super) fn find_stray_characters(&mut self) {
-        let (characters, strays) = (&self.state.characters, &mut self.reports.all.strays);
-        for (index, it) in characters.all().iter().enumerate() {
-            if !in_range(it.position(), it.velocity()) {
-                strays.push(characters.ids()[index].into());
-            }
-        }
     }
 
     #[inline]
