@@ -1,41 +1,44 @@
-//! Reading many positions or all outlines at once, a run of neighbours at a time.
+//! Reading many positions or all outlines at once, straight from the blocks' lanes.
+//!
+//! Particles that were made together nearly always still lie in a row, and are then read a block at
+//! a time. Those that removals have scattered are fetched one by one.
 
 use super::Particles;
 use super::flight::{Block, LANES};
-use super::soft::outline::{mitre, outward};
+use super::soft::outline::{SHARPEST, mitre, outward};
 use crate::handle::{Id, Lineage, ParticleId};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec2;
 
 /// Outlines are worked on in batches of about this many corners, which stay in the nearest cache.
 const BATCH: usize = 512;
-/// Particles that lie side by side are copied this many at a time.
-const STRIDE: usize = 8;
 
-#[cfg_attr(optimised, inline(always))]
-fn centres<P: From<Vec2>>(block: &Block) -> impl Iterator<Item = P> {
-    (0..LANES).map(|lane| block.position(lane).into())
-}
+/// The x and the y of a vector for each particle of a block.
+type Pair = [[f32; LANES]; 2];
 
 impl Particles {
-    #[cfg_attr(optimised, inline(always))]
-    pub fn positions<P: From<Vec2>>(&self) -> Vec<P> {
+    pub fn positions<P: From<Vec2>>(&self, level: Level) -> Vec<P> {
         let mut all = Vec::with_capacity(self.blocks.len() * LANES);
-        for block in self.blocks.iter() {
-            all.extend(centres(block));
-        }
+        dispatch!(level, simd => for block in self.blocks.iter() {
+            push(&mut all, load(simd, &block.position), 0);
+        });
         all.truncate(self.ids().len());
         all
     }
 
     /// Those that are not here are left out.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn positions_of<P: From<Vec2>>(&self, mut ids: &[ParticleId], lineage: &Lineage) -> Vec<P> {
+    pub fn positions_of<P: From<Vec2>>(
+        &self,
+        mut ids: &[ParticleId],
+        lineage: &Lineage,
+        level: Level,
+    ) -> Vec<P> {
         let mut all = Vec::with_capacity(ids.len());
-        while let Some(&first) = ids.first() {
+        dispatch!(level, simd => while let Some(&first) = ids.first() {
             let index = lineage.check(first).and_then(|id| self.handles.index(id)).ok();
             match index.filter(|index| index % LANES == 0).zip(ids.first_chunk::<LANES>()) {
                 Some((index, run)) if self.lie_in_a_row(run, index) => {
-                    all.extend(centres(&self.blocks[index / LANES]));
+                    push(&mut all, load(simd, &self.blocks[index / LANES].position), 0);
                     ids = &ids[LANES..];
                 }
                 _ => {
@@ -43,90 +46,125 @@ impl Particles {
                     ids = &ids[1..];
                 }
             }
-        }
+        });
         all
     }
 
-    #[cfg_attr(optimised, inline(always))]
-    fn lie_in_a_row(&self, ids: &[ParticleId], first: usize) -> bool {
-        let differences =
-            |all, (a, b): (&ParticleId, &ParticleId)| all | (a.to_bits() ^ b.to_bits());
-        let stored = self.ids().get(first..first + ids.len());
-        stored.is_some_and(|stored| stored.iter().zip(ids).fold(0, differences) == 0)
-    }
-
-    /// Fills the columns with the x, y and radius of particles that are all alive.
-    #[cfg_attr(optimised, inline(always))]
-    fn gather(&self, ids: &[ParticleId], [x, y, radius]: [&mut [f32]; 3]) {
-        let first = self.handles.index_of_slot(ids[0].slot());
-        let in_a_row = self.lie_in_a_row(ids, first);
-        let mut at = 0;
-        while at < ids.len() {
-            let index =
-                if in_a_row { first + at } else { self.handles.index_of_slot(ids[at].slot()) };
-            let (block, lane) = (&self.blocks[index / LANES], index % LANES);
-            if in_a_row && lane + STRIDE <= LANES && at + STRIDE <= ids.len() {
-                x[at..at + STRIDE].copy_from_slice(&block.position[0][lane..lane + STRIDE]);
-                y[at..at + STRIDE].copy_from_slice(&block.position[1][lane..lane + STRIDE]);
-                radius[at..at + STRIDE].copy_from_slice(&block.radius[lane..lane + STRIDE]);
-                at += STRIDE;
-            } else {
-                Vec2 { x: x[at], y: y[at] } = block.position(lane);
-                radius[at] = block.radius[lane];
-                at += 1;
-            }
-        }
-    }
-
-    /// Each ring is laid out between copies of its last and its first corner, so that one plain
-    /// loop serves a whole batch.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn outlines<P: From<Vec2>>(&self) -> (Vec<P>, Vec<usize>) {
+    pub fn outlines<P: From<Vec2>>(&self, level: Level) -> (Vec<P>, Vec<usize>) {
         let rings: Vec<_> = self.soft_bodies().map(|(_, body)| body.outline_particles()).collect();
         let mut starts = vec![0; rings.len() + 1];
         for (index, ring) in rings.iter().enumerate() {
             starts[index + 1] = starts[index] + ring.len();
         }
-        let mut corners = Vec::with_capacity(starts[rings.len()]);
-        let room = BATCH + rings.iter().map(|ring| ring.len() + 2).max().unwrap_or(0);
-        let [mut x, mut y, mut radius, mut out_x, mut out_y] = [(); 5].map(|()| vec![0.0; room]);
-        let (mut rings, mut spans) = (rings.iter().filter(|ring| !ring.is_empty()), Vec::new());
-        loop {
-            let mut end = 0;
-            while end < BATCH
-                && let Some(ids) = rings.next()
+        let mut corners = Vec::with_capacity(starts[rings.len()] + LANES);
+        let (mut fetched, mut normals, mut from) = (Vec::new(), Vec::new(), 0);
+        dispatch!(level, simd => while let Some(ring) = rings.get(from) {
+            let first = ring.first().map_or(0, |id| self.handles.index_of_slot(id.slot()));
+            let mut to = from;
+            while let Some(next) = rings.get(to)
+                && let length @ ..BATCH = starts[to] - starts[from]
+                && self.lie_in_a_row(next, first + length)
             {
-                let (first, last) = (end + 1, end + ids.len());
-                self.gather(ids, [&mut x[first..], &mut y[first..], &mut radius[first..]]);
-                (x[first - 1], x[last + 1]) = (x[last], x[first]);
-                (y[first - 1], y[last + 1]) = (y[last], y[first]);
-                spans.push(first..last + 1);
-                end = last + 2;
+                to += 1;
             }
-            if end == 0 {
-                return (corners, starts);
-            }
-            move_out(&mut x[..end], &mut y, &radius, &mut out_x, &mut out_y);
-            for span in spans.drain(..) {
-                let pairs = x[span.clone()].iter().zip(&y[span]);
-                corners.extend(pairs.map(|(&x, &y)| P::from(Vec2::new(x, y))));
+            let (blocks, first) =
+                if to > from { (&self.blocks[..], first) } else { (self.fetch(ring, &mut fetched), 0) };
+            to = to.max(from + 1);
+            push_outlines(simd, &mut corners, &starts[from..=to], blocks, first, &mut normals);
+            from = to;
+        });
+        (corners, starts)
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    fn lie_in_a_row(&self, ids: &[ParticleId], first: usize) -> bool {
+        let stored = self.ids().get(first..first + ids.len());
+        stored.is_some_and(|stored| stored.iter().zip(ids).fold(true, |all, (a, b)| all & (a == b)))
+    }
+
+    /// Lays out the centres and radii of particles that are all alive in a row.
+    fn fetch<'a>(&self, ids: &[ParticleId], row: &'a mut Vec<Block>) -> &'a [Block] {
+        row.resize(row.len().max(ids.len().div_ceil(LANES)), Block::default());
+        for (Block { position: [x, y], radius, .. }, ids) in row.iter_mut().zip(ids.chunks(LANES)) {
+            for (lane, id) in ids.iter().enumerate() {
+                let particle = self.at_slot(id.slot());
+                Vec2 { x: x[lane], y: y[lane] } = particle.position();
+                radius[lane] = particle.radius();
             }
         }
+        row
     }
 }
 
-/// Moves every corner but the first and the last out by its radius.
 #[cfg_attr(optimised, inline(always))]
-fn move_out(x: &mut [f32], y: &mut [f32], radius: &[f32], out_x: &mut [f32], out_y: &mut [f32]) {
-    let count = x.len();
-    let (y, radius) = (&mut y[..count], &radius[..count]);
-    let (out_x, out_y) = (&mut out_x[..count], &mut out_y[..count]);
-    for at in 1..count {
-        let [from, to] = [Vec2::new(x[at - 1], y[at - 1]), Vec2::new(x[at], y[at])];
-        Vec2 { x: out_x[at - 1], y: out_y[at - 1] } = outward(from, to);
+fn load<S: Simd>(simd: S, [x, y]: &Pair) -> [f32x16<S>; 2] {
+    [f32x16::load_array_ref(simd, x), f32x16::load_array_ref(simd, y)]
+}
+
+/// Adds the points in all but the first `skipped` lanes.
+#[cfg_attr(optimised, inline(always))]
+fn push<S: Simd, P: From<Vec2>>(all: &mut Vec<P>, [x, y]: [f32x16<S>; 2], skipped: usize) {
+    let (low, high) = x.interleave(y);
+    let halves = [low.to_array(), high.to_array()];
+    let point = |&point: &[f32; 2]| P::from(Vec2::from_array(point));
+    // The first arm has a length that the compiler knows.
+    match skipped {
+        0 => all.extend(halves.as_flattened().as_chunks().0.iter().map(point)),
+        _ => all.extend(halves.as_flattened().as_chunks().0[skipped..].iter().map(point)),
     }
-    for at in 1..count.max(1) - 1 {
-        let [a, b] = [Vec2::new(out_x[at - 1], out_y[at - 1]), Vec2::new(out_x[at], out_y[at])];
-        Vec2 { x: x[at], y: y[at] } = Vec2::new(x[at], y[at]) + mitre(a, b, radius[at]);
+}
+
+/// Adds the surfaces of rings that follow each other from the particle `first` on. `starts` has the
+/// place of each among the corners, and of the end.
+///
+/// Each lane takes those beside it for its neighbours, and then the two ends of each ring are put
+/// right. Short passes run faster than one long one, which would wait for its root and divisions.
+/// Every corner gets the bits that `outward` and `mitre` give it.
+#[cfg_attr(optimised, inline(always))]
+fn push_outlines<S: Simd, P: From<Vec2>>(
+    simd: S,
+    corners: &mut Vec<P>,
+    starts: &[usize],
+    blocks: &[Block],
+    first: usize,
+    normals: &mut Vec<Pair>,
+) {
+    let (start, end, skipped) = (starts[0], starts[starts.len() - 1], first % LANES);
+    let blocks = &blocks[first / LANES..(first + end - start).div_ceil(LANES)];
+    let rings = starts.windows(2).filter(|ring| ring[0] < ring[1]);
+    let rings = rings.map(|ring| (ring[0], [ring[0], ring[1] - 1].map(|at| at - start + skipped)));
+    let centre = |at: usize| blocks[at / LANES].position(at);
+    let zero = f32x16::splat(simd, 0.0);
+
+    normals.clear();
+    for (index, block) in blocks.iter().enumerate() {
+        let [x, y] = load(simd, &block.position);
+        let [next_x, next_y] = load(simd, &blocks.get(index + 1).unwrap_or(block).position);
+        let [out_x, out_y] = [-(y - y.slide::<1>(next_y)), x - x.slide::<1>(next_x)];
+        let scale = f32x16::splat(simd, 1.0) / (out_x * out_x + out_y * out_y).sqrt();
+        let has_length = scale.simd_gt(0.0) & scale.simd_lt(f32::INFINITY);
+        let [out_x, out_y] =
+            [has_length.select(out_x * scale, zero), has_length.select(out_y * scale, zero)];
+        normals.push([out_x.to_array(), out_y.to_array()]);
+    }
+    for (_, [head, tail]) in rings.clone() {
+        let [x, y] = &mut normals[tail / LANES];
+        Vec2 { x: x[tail % LANES], y: y[tail % LANES] } = outward(centre(tail), centre(head));
+    }
+
+    let (mut behind, mut skipping) = ([zero; 2], skipped);
+    for (block, normal) in blocks.iter().zip(&*normals) {
+        let ([x, y], [out_x, out_y]) = (load(simd, &block.position), load(simd, normal));
+        let [back_x, back_y] = [behind[0].slide::<15>(out_x), behind[1].slide::<15>(out_y)];
+        let flatness = ((back_x * out_x + back_y * out_y) + 1.0).max(SHARPEST);
+        let reach = f32x16::load_array_ref(simd, &block.radius) / flatness;
+        push(corners, [x + (back_x + out_x) * reach, y + (back_y + out_y) * reach], skipping);
+        (behind, skipping) = ([out_x, out_y], 0);
+    }
+    corners.truncate(end);
+    let normal = |at: usize| Vec2::from(normals[at / LANES].each_ref().map(|it| it[at % LANES]));
+    for (place, [head, tail]) in rings {
+        let radius = blocks[head / LANES].radius[head % LANES];
+        corners[place] = (centre(head) + mitre(normal(tail), normal(head), radius)).into();
     }
 }

@@ -50,12 +50,12 @@ impl World {
 
     /// The centres of all the [`particles`](Self::particles) at once, as any kind of vector.
     pub fn particle_positions<P: From<Vec2>>(&self) -> Vec<P> {
-        self.state.particles.positions()
+        self.state.particles.positions(self.workers.simd)
     }
 
     /// The centres of these particles at once. Any that is not in this world is left out.
     pub fn positions_of<P: From<Vec2>>(&self, ids: &[ParticleId]) -> Vec<P> {
-        self.state.particles.positions_of(ids, &self.lineage)
+        self.state.particles.positions_of(ids, &self.lineage, self.workers.simd)
     }
 
     /// Changes anything about a particle. Start from [`Particle::def`].

@@ -211,7 +211,7 @@ impl World {
     /// The [outlines](SoftBody::outline) of all the [`soft_bodies`](Self::soft_bodies) at once: the
     /// corners, and where each body's start, with the number of corners last.
     pub fn outlines<P: From<Vec2>>(&self) -> (Vec<P>, Vec<usize>) {
-        fearless_simd::dispatch!(self.workers.simd, _simd => self.state.particles.outlines())
+        self.state.particles.outlines(self.workers.simd)
     }
 
     /// Changes the stiffness of a whole soft body, in the sense of its definition.

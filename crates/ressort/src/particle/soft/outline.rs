@@ -3,6 +3,10 @@
 use crate::scalar::Bounded;
 use glam::Vec2;
 
+/// A corner is blunted where one more than the cosine of its turn is less than this, or a sharp one
+/// would reach without limit.
+pub(in crate::particle) const SHARPEST: f32 = 0.5;
+
 /// Positive if the outline turns from +x toward +y.
 pub(in crate::particle) fn signed_area(mut points: impl Iterator<Item = Vec2>) -> f32 {
     let Some(first) = points.next() else { return 0.0 };
@@ -29,8 +33,7 @@ pub(in crate::particle) fn outward(from: Vec2, to: Vec2) -> Vec2 {
 /// How a corner moves when the edges that look these ways move out by `distance`.
 #[inline]
 pub(in crate::particle) fn mitre(a: Vec2, b: Vec2, distance: f32) -> Vec2 {
-    // A sharp corner is blunted, or it would reach without limit.
-    (a + b) * (distance / (1.0 + a.dot(b)).at_least(0.5))
+    (a + b) * (distance / (1.0 + a.dot(b)).at_least(SHARPEST))
 }
 
 /// Where the middle one of three corners goes when the edges move out by `distance`.
