@@ -30,22 +30,25 @@ impl World {
     pub fn add_agent(&mut self, def: AgentDef) -> Result<ParticleId> {
         self.check_agent(&def)?;
         let id = self.add_particle(self.particle_for(&def))?;
-        self.state.agents.crowd.appoint(id.into(), def);
+        let left_out = def.left_out();
+        self.state.agents.crowd.appoint(id.into(), def, left_out);
         Ok(id)
     }
 
     /// Has a body steer itself, or changes how an agent does. Start from
-    /// [`agent_def`](Self::agent_def) to change one.
+    /// [`agent_def`](Self::agent_def) to change one. A `max_speed` or `max_acceleration` that was left
+    /// out goes on following from the other settings, until it is changed itself.
     ///
     /// The body stays as it is, and gives the position, velocity, radius and mask: to change those,
     /// redefine the body. A character must
     /// have a top-down controller, whose input the agent sets, and whose speed is its default
     /// and its limit.
-    pub fn set_agent(&mut self, body: impl Into<Body>, def: AgentDef) -> Result<()> {
+    pub fn set_agent(&mut self, body: impl Into<Body>, mut def: AgentDef) -> Result<()> {
         let body = body.into();
-        let def = self.fitted(body, def)?;
+        self.agent(body).iter().for_each(|agent| agent.unfreeze(&mut def));
+        let (left_out, def) = (def.left_out(), self.fitted(body, def)?);
         self.check_agent(&def)?;
-        self.state.agents.crowd.appoint(body, def);
+        self.state.agents.crowd.appoint(body, def, left_out);
         Ok(())
     }
 

@@ -25,6 +25,22 @@ use std::sync::Arc;
 use wish::Habits;
 use xxhash_rust::xxh3::xxh3_64;
 
+/// Which of an agent's limits were not given, and so follow from its other settings.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LeftOut {
+    max_speed: bool,
+    max_acceleration: bool,
+}
+
+impl AgentDef {
+    pub(crate) fn left_out(&self) -> LeftOut {
+        LeftOut {
+            max_speed: self.max_speed.is_none(),
+            max_acceleration: self.max_acceleration.is_none(),
+        }
+    }
+}
+
 /// What an agent has been told. It seldom changes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Mind {
@@ -32,6 +48,8 @@ struct Mind {
     radius: f32,
     max_speed: f32,
     max_acceleration: f32,
+    #[serde(default, serialize_with = "crate::saving::unhashed")]
+    left_out: LeftOut,
     time_gap: f32,
     jam_density: Option<f32>,
     patience: f32,
@@ -46,13 +64,14 @@ struct Mind {
 }
 
 impl Mind {
-    fn new(body: Body, def: AgentDef) -> Self {
+    fn new(body: Body, def: AgentDef, left_out: LeftOut) -> Self {
         let mut mind = Self {
             party: 0.0,
             body,
             radius: def.radius,
             max_speed: def.top_speed(),
             max_acceleration: def.acceleration(),
+            left_out,
             time_gap: def.time_gap,
             jam_density: def.jam_density,
             patience: def.patience,
@@ -170,6 +189,13 @@ impl<'a> Agent<'a> {
         self.mind.gait(dt).reach()
     }
 
+    /// Leaves out of a new definition the limits that were left out before, and are not changed.
+    pub(crate) fn unfreeze(&self, def: &mut AgentDef) {
+        let &Mind { max_speed, max_acceleration, left_out, .. } = self.mind;
+        def.max_speed.take_if(|new| left_out.max_speed && *new == max_speed);
+        def.max_acceleration.take_if(|new| left_out.max_acceleration && *new == max_acceleration);
+    }
+
     /// How it steers. What belongs to its body alone is left at the default.
     pub(crate) fn def(&self) -> AgentDef {
         AgentDef { position: self.position(), velocity: self.velocity(), ..self.mind.def() }
@@ -260,9 +286,9 @@ impl Crowd {
     }
 
     /// Makes a body an agent, or changes the agent that it is. The definition must be valid.
-    pub fn appoint(&mut self, body: Body, def: AgentDef) {
+    pub fn appoint(&mut self, body: Body, def: AgentDef, left_out: LeftOut) {
         self.scratch.0.briefed = false;
-        let (habits, mind) = (Habits::new(def.position), Mind::new(body, def));
+        let (habits, mind) = (Habits::new(def.position), Mind::new(body, def, left_out));
         if let Some(index) = self.roll.get(body) {
             return self.change(index, |old| *old = mind);
         }
