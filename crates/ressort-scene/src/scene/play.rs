@@ -23,8 +23,15 @@ impl Scene {
         self.play(controls.into(), World::step);
     }
 
-    /// Tells [`advance`](Self::advance) of controls that were held within a frame. A press and a
-    /// release that both come before the next tick count as a press of one tick.
+    /// Runs one tick with the controls given to [`hold`](Self::hold), a tap among them included.
+    pub fn step_held(&mut self) {
+        let held = self.latch.take();
+        self.play(held, World::step);
+    }
+
+    /// Tells [`advance`](Self::advance) or [`step_held`](Self::step_held) of controls that were held
+    /// within a frame. A press and a release that both come before the next tick count as a press of
+    /// one tick.
     pub fn hold(&mut self, controls: impl Into<Controls>) {
         self.latch.hold(controls.into());
     }

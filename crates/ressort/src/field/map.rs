@@ -10,6 +10,7 @@ use crate::geometry::{Bounds, Rect};
 use crate::handle::ParticleId;
 use crate::scalar::Bounded;
 use glam::{DMat2, DVec2, UVec2, Vec2};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 const MAX_SIDE: u32 = 512;
@@ -23,7 +24,7 @@ const STABLE: Color = Color::hex(0x5fe08aff);
 const UNSTABLE: Color = Color::hex(0xff5f6dff);
 
 /// Something that pulls with the inverse square of the distance.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Point {
     pub at: DVec2,
     pub strength: f64,
@@ -33,7 +34,7 @@ pub(crate) struct Point {
 }
 
 /// A spring to an anchor.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tether {
     pub anchor: DVec2,
     pub length: f64,
@@ -43,7 +44,7 @@ pub(crate) struct Tether {
 }
 
 /// All that a field is made of. While it stays equal, so does the field.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sources {
     pub uniform: DVec2,
     pub points: Vec<Point>,
@@ -127,7 +128,7 @@ impl Sources {
 }
 
 /// A point at which a body at rest feels nothing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Equilibrium {
     /// Where it is.
     pub position: Vec2,
@@ -137,7 +138,7 @@ pub struct Equilibrium {
 
 /// The acceleration of a body at rest, over a grid. [`World::sample_field`](crate::World::sample_field)
 /// fills it in. It is no part of a world's state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FieldMap {
     /// The particle whose field it is: its mass, its gravity, its mask, the force held on it and
     /// its springs all count. With none, it is that of any free particle.
@@ -145,6 +146,7 @@ pub struct FieldMap {
     area: Rect,
     size: UVec2,
     sources: Option<Sources>,
+    #[serde(skip)]
     spare: Sources,
     samples: Vec<Vec2>,
     equilibria: Vec<Equilibrium>,

@@ -8,10 +8,11 @@ use crate::geometry::Rect;
 use crate::handle::Body;
 use crate::spatial::Wrap;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// Counts the agents that cross a line. Show it the world with
 /// [`World::measure_flow`](crate::World::measure_flow).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FlowMeter {
     ends: [Vec2; 2],
     /// The last tick that it was shown, and where each agent then was, in the order of the bodies.
@@ -92,7 +93,7 @@ impl FlowMeter {
 
 /// Counts the agents whose centres are in an area. Give it each tick with
 /// [`World::take_census`](crate::World::take_census).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Census {
     area: Rect,
     count: usize,

@@ -6,6 +6,7 @@ use crate::error::{Check, Result};
 use crate::handle::Body;
 use crate::particle::ParticleDef;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 const CHECK: Check = Check("path");
@@ -42,7 +43,7 @@ impl World {
 }
 
 /// The last places of one body. It is no part of a world's state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trail {
     body: Option<Body>,
     length: usize,
