@@ -104,6 +104,7 @@ from ._ressort import (
     segment_crossing,
     side_of_line,
     slope,
+    to_svg,
 )
 from ._results import (
     Cell,
@@ -120,7 +121,6 @@ from ._results import (
     TileZone,
     Way,
 )
-from ._svg import to_svg
 
 __all__ = [
     "BACKGROUND",

@@ -1,4 +1,7 @@
-"""What happened in a step, as data for `match`."""
+"""What happened in a step, as data for `match`.
+
+The classes are not frozen, as a frozen one takes thrice as long to make.
+"""
 
 from __future__ import annotations
 
@@ -22,22 +25,22 @@ class Event:
         def body(self) -> Body: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class _OfBody(Event):
     body: Body
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class _OfCharacter(Event):
     body: Character
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class _OfParticle(Event):
     body: Particle
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Landed(_OfCharacter):
     """A character that was in the air came down on a floor, with this speed into it."""
 
@@ -45,7 +48,7 @@ class Landed(_OfCharacter):
     speed: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Hit(_OfCharacter):
     """A character bounced off something, crossed it, or met it on a side that was free."""
 
@@ -53,17 +56,17 @@ class Hit(_OfCharacter):
     speed: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Jumped(_OfCharacter):
     """A platformer jumped: from the floor, a wall, a ladder or the air."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Dashed(_OfCharacter):
     """A platformer began a dash."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Crushed(_OfCharacter):
     """A moving solid pressed a character against something, and now overlaps it."""
 
@@ -71,19 +74,19 @@ class Crushed(_OfCharacter):
     against: Collider
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Embedded(_OfCharacter):
     """A character is inside something, too deep to be moved out."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class LeftRoom(_OfCharacter):
     """A character's centre passed a side of the room."""
 
     side: Side
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Impact(_OfParticle):
     """A particle with `report_impacts` struck something, with this speed into it."""
 
@@ -91,7 +94,7 @@ class Impact(_OfParticle):
     speed: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Broke(_OfParticle):
     """A link that was tied to this particle was strained past its `strength`, and is gone."""
 
@@ -99,14 +102,14 @@ class Broke(_OfParticle):
     point: Pair
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Merged(_OfParticle):
     """A particle became part of another, and is gone."""
 
     into: Particle
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Crashed(_OfBody):
     """A body came within an attractor's radius."""
 
@@ -115,27 +118,27 @@ class Crashed(_OfBody):
     speed: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class SetAside(_OfBody):
     """A body flew out of the range that can be simulated, and is held until it is teleported."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Arrived(_OfBody):
     """An agent reached its goal."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Stuck(_OfBody):
     """An agent has made no headway toward its goal for some time."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Unreachable(_OfBody):
     """There is no way from an agent to its goal."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Entered(_OfBody):
     """A body began to overlap a zone. For tiles, `tag` is their value and `cell` the way in."""
 
@@ -144,7 +147,7 @@ class Entered(_OfBody):
     cell: tuple[int, int] | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Exited(_OfBody):
     """A body ceased to overlap a zone, or one of the two was removed."""
 
@@ -152,7 +155,7 @@ class Exited(_OfBody):
     tag: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class OtherEvent(_OfBody):
     """An event of the engine that has no class of its own, in words."""
 

@@ -35,7 +35,7 @@ class Room:
     properties: dict[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tile:
     """One tile of a layer. Its picture is the part `source` of the file `image`.
 

@@ -1,4 +1,7 @@
-"""What queries give back."""
+"""What queries give back.
+
+Those that come in numbers are not frozen, as a frozen one takes thrice as long to make.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ if TYPE_CHECKING:
     from ._types import Collider, Floats, Pair, Quad, Side
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Cell:
     """One cell of a tile map, as something that was hit or entered."""
 
@@ -36,7 +39,7 @@ class Cell:
         return self.map.data
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class TileZone:
     """All the cells of one value in a map, as one zone."""
 
@@ -59,7 +62,7 @@ class RoomEdge:
         return None
 
 
-@dataclass(slots=True, unsafe_hash=True)  # A frozen one takes thrice as long to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Contact:
     """Where a move, a ray or a cast meets something. `normal` points out of that.
 
@@ -91,7 +94,7 @@ class Contacts:
     cells: NDArray[np.int32]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Penetration:
     """The shortest way out of a shape. `axes` has the shortest along x alone, and along y."""
 
@@ -113,7 +116,7 @@ class Energy:
     angular_momentum: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Way:
     """The point to go straight toward, and the length of the whole way to the goal."""
 
@@ -138,7 +141,7 @@ class GridObject:
     value: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Found:
     """Something on a cell. On a `SparseGrid`, `object` is its number."""
 
@@ -147,7 +150,7 @@ class Found:
     object: int | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class GridStep:
     """What became of a walker's step. `found` blocked it, or is what it now stands on."""
 

@@ -10,6 +10,8 @@ import pytest
 
 import ressort as rs
 
+NATIVE = rs.load_level.__module__
+
 
 @pytest.mark.parametrize(
     "point",
@@ -87,7 +89,7 @@ def test_a_misspelt_argument_names_the_right_one(world, call, right):
         (lambda it: it.add_particle((0, 0), mass=0), rs.Error, "particle: mass must be above"),
         (lambda it: it.add_particle((0, 0), mass="1"), TypeError, "mass.*expected a number"),
         (lambda it: it.add_particle((0, 0, 0)), TypeError, "position"),
-        (lambda it: it.add_particle((0, 0), color="red"), rs.Error, "color.*#rrggbb"),
+        (lambda it: it.add_particle((0, 0), color="rde"), rs.Error, "color.*#rrggbb"),
         (lambda it: it.add_particle((0, 0), color=(300, 0, 0)), TypeError, "color.*255"),
         (lambda it: it.add_blob((0, 0), points=2.5), TypeError, "points.*whole number"),
         (lambda it: it.add_character((0, 0, -1, 1)), rs.Error, "character: s"),
@@ -111,6 +113,37 @@ def test_a_refusal_names_its_cause_and_changes_nothing(world, call, kind, words)
     with pytest.raises(kind, match=words):
         call(world)
     assert world.state_hash() == before
+
+
+def test_every_call_names_the_right_one_of_a_misspelt_argument():
+    things, calls = one_of_everything(), []
+    things += [rs.Scene("platformer"), things[-1].layers[0], rs]
+    for thing in things:
+        members = (
+            getattr(thing, name) for name in dir(thing) if name[0] != "_" and name != "spawn"
+        )
+        calls += [it for it in members if inspect.isbuiltin(it) or thing is rs]
+    native = [it for it in calls if getattr(it, "__module__", None) in (None, "ressort", NATIVE)]
+    checked = 0
+    for call in native:
+        try:
+            parameters = inspect.signature(call).parameters.values()
+        except (TypeError, ValueError):  # It is not to be called.
+            continue
+        named = [it for it in parameters if it.kind in (it.POSITIONAL_OR_KEYWORD, it.KEYWORD_ONLY)]
+        if named and named[0].default is named[0].empty:
+            with pytest.raises(TypeError, match=f"'{named[0].name}'"):
+                call(**{named[0].name + "x": 0})
+            checked += 1
+    assert checked > 100
+    with pytest.raises(TypeError, match="unexpected argument 'sweep'"):
+        things[1].teleport((0, 0), sweep=True)
+
+
+@pytest.mark.parametrize("name", ["tomato", "Tomato", "#ff6347", "rgb(255 99 71)"])
+def test_a_colour_may_be_named(world, name):
+    ball = world.add_particle((0, 0), color=name)
+    assert ball.color == tuple(pygame.Color("tomato"))
 
 
 def test_a_list_that_holds_itself_is_refused(world):

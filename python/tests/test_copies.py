@@ -82,6 +82,46 @@ def test_values_are_copied(world, copier):
     assert [type(event) for event in copier(world.step(60))] == [rs.Landed]
 
 
+@pytest.mark.parametrize("copier", COPIERS)
+def test_watchers_go_on_from_where_they_were_copied(copier):
+    world = rs.World()
+    walkers = world.add_agents([(0, 0), (-60, 30)], goal=[(200, 0), (200, 30)])
+    world.add_region((0, 900, 9, 9), wind=(1, 0))
+    world.add_attractor((0, 500), strength=1e3)
+    field = rs.FieldMap((-9, -9, 99, 99), (4, 4))
+    field.sample(world)
+    watched = (world, rs.Trail(walkers[0], 500), rs.FlowMeter((30, -99), (30, 99)))
+    watched += (rs.Census((-99, -99, 150, 200)),)
+
+    def run(world, trail, meter, census):
+        for _ in range(70):
+            world.step()
+            trail.record()
+            meter.record(world)
+            census.record(world)
+        return trail.points.tolist(), meter.count, meter.flow, census.time_to_empty
+
+    assert run(*watched)[1] == 1
+    twins, twin_field = copier((watched, field))
+    outcome = run(*watched)
+    assert run(*twins) == outcome
+    assert (len(outcome[0]), outcome[1]) == (141, 2)
+    assert twin_field.at((1, 2)) == field.at((1, 2)) != (0, 0)
+    assert not twin_field.sample(twins[0])
+
+
+@pytest.mark.parametrize("copier", COPIERS)
+def test_a_snapshot_of_a_scene_is_copied(copier):
+    scene = rs.Scene("platformer")
+    scene.player.data = "hero"
+    scene.step(50)
+    scene.input(x=1)
+    saved, other = copier(scene.snapshot()), rs.Scene("platformer")
+    other.restore(saved)
+    assert repr(other.step(60)) == repr(scene.step(60))
+    assert (other.state_hash(), other.player.data) == (scene.state_hash(), "hero")
+
+
 def test_a_snapshot_goes_through_bytes_and_through_a_pickle(world):
     world.add_particle((0, 0), data="ball")
     saved = world.snapshot()

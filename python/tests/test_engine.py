@@ -168,6 +168,7 @@ def test_all_outlines_are_the_single_ones(world):
     world.add_lattice((-400, 0))
     world.remove(world.soft_bodies[3], world.add_cloth((0, -500)))
     world.step(40)
+    world.soft_bodies[9].particles[1].teleport(world.soft_bodies[9].particles[0].position)
     points, starts = world.outlines()
     for body, corners in zip(world.soft_bodies, np.split(points, starts[1:-1]), strict=True):
         assert corners.tolist() == body.outline.tolist()
@@ -282,3 +283,19 @@ def test_phases_are_timed_on_request(world):
     world.set_stopwatch(True)
     world.step()
     assert len(world.phase_seconds()) > 3
+
+
+def test_what_an_agent_left_out_goes_on_following_its_other_settings():
+    world = rs.World()
+    loose, fixed = world.add_agent((0, 0)), world.add_agent((99, 0), max_acceleration=240)
+    loose.radius = 16
+    assert (loose.max_speed, loose.max_acceleration) == (120, 480)
+    loose.max_speed = fixed.max_speed = 10
+    loose.radius = 4
+    assert (loose.max_speed, loose.max_acceleration, fixed.max_acceleration) == (10, 40, 240)
+    orc = world.add_character((0, 50, 12, 12), controller=rs.TopDown(speed=50))
+    orc.steer(goal=(900, 50))
+    orc.avoid = False
+    orc.controller = rs.TopDown(speed=80)
+    world.step(120)
+    assert orc.velocity == approx((80, 0), abs=1)

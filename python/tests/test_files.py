@@ -105,3 +105,35 @@ def test_files_in_memory_are_read_and_pickled():
     assert (twin.state_hash(), level.bounds) == (scene.state_hash(), (0, 0, 4, 4))
     with pytest.raises(KeyError):
         rs.load_level("b.txt", read=lambda path: files[path.name])
+
+
+def test_a_pickle_holds_the_files_of_its_level_or_scene(tmp_path, monkeypatch):
+    (tmp_path / "maps").mkdir()
+    files = {
+        "maps/a.tsx": '<tileset name="a" tilewidth="16" tileheight="16"/>',
+        "maps/a.tmx": """<map orientation="orthogonal" width="3" height="3" tilewidth="16"
+            tileheight="16"><tileset firstgid="1" source="a.tsx"/>
+            <layer name="Walls" width="3" height="3"><data encoding="csv">0,0,0,0,0,0,1,1,1</data>
+            </layer></map>""",
+        "mine.toml": 'format = 1\n[level]\nfile = "maps/a.tmx"\n',
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    scenes = [rs.Scene("./mine.toml"), rs.Scene(tmp_path / "maps/a.tmx")]
+    level = rs.load_level("maps/../maps/a.tmx")
+    for name in files:
+        (tmp_path / name).unlink()
+    level, twins = pickle.loads(pickle.dumps((level, scenes)))
+    assert level.count_cells(rs.Meaning.SOLID) == 3
+    assert [it.state_hash() for it in twins] == [it.state_hash() for it in scenes]
+
+
+@pytest.mark.parametrize("run", [rs.Scene.step, lambda scene: scene.advance(1.01 / 60)])
+def test_a_tap_given_to_a_scene_counts(run):
+    scene = rs.Scene("platformer")
+    scene.input()
+    scene.step(60)
+    scene.input(jump=True)
+    scene.input(jump=False)
+    assert rs.Jumped(scene.player) in run(scene)

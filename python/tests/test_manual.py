@@ -13,13 +13,14 @@ import ressort as rs
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_manual_runs(script):
+@pytest.mark.parametrize(("page", "ticks"), [("README.md", 25), ("docs/python.md", 55)])
+def test_the_manual_runs(script, page, ticks):
     script(frames=30)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     variables = {}
     for block in blocks:
         exec(block, variables)
-    assert variables["world"].ticks >= 55
+    assert variables["world"].ticks >= ticks
 
 
 def docstrings():

@@ -1,5 +1,6 @@
 """The painters put the draw list on the right pixels, and pygame is not needed without them."""
 
+import math
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -55,6 +56,52 @@ def test_tiles_have_no_seams_at_any_zoom():
     for zoom in (0.33, 0.5, 1.03125, 2.7):
         screen = painted(world, rs.Camera((100, 100), centre=(320.5, 320.25), zoom=zoom))
         assert pygame.mask.from_threshold(screen, RED, (1, 1, 1)).count() == 100 * 100
+
+
+def inked(world):
+    """The area that white shapes cover, to a share of a pixel."""
+    return pygame.surfarray.array_red(painted(world)).sum() / 255
+
+
+@pytest.mark.parametrize("radius", [1.5, 3, 5.9, 6.1, 17.3, 45])
+def test_a_disc_has_its_area(radius):
+    world = rs.World()
+    world.add_particle((50.3, 49.8), radius=radius, color="white")
+    assert inked(world) == pytest.approx(math.pi * radius**2, rel=0.01, abs=1)
+
+
+@pytest.mark.parametrize("end", [(90, 20), (20, 90), (80, 80), (70, 35), (5, 75)])
+def test_a_line_is_a_pixel_wide_whichever_way_it_goes(end):
+    world = rs.World()
+    world.add_solid(rs.Segment((20, 20), end), color="white")
+    assert inked(world) == pytest.approx(math.dist((20, 20), end), rel=0.02)
+
+
+def test_a_concave_polygon_takes_the_pixels_whose_middles_it_holds():
+    shape = rs.Polygon([(-20, 5.2), (90.3, 9), (40, 44.4), (130, 120), (10.1, 80), (30, 40)])
+    world = rs.World()
+    world.add_solid(shape, color=RED)
+    inside = [[shape.contains((x + 0.49, y + 0.49)) for y in range(100)] for x in range(100)]
+    assert ((pygame.surfarray.array_red(painted(world)) > 0) != inside).sum() < 6
+
+
+@pytest.mark.parametrize("depth", [16, 24, 32])
+def test_any_surface_is_painted_within_its_clip(depth):
+    world, whole = rs.World(), pygame.Surface((120, 120), depth=depth)
+    world.add_solid((10, 20, 50, 50), color=RED)
+    screen = whole.subsurface((7, 7, 100, 100))
+    screen.set_clip((30, 5, 99, 40))
+    rs.pygame.draw(screen, world, background=None)
+    assert red_area(whole.convert(pygame.Surface((1, 1), depth=32))) == (37, 27, 30, 25)
+    assert not whole.get_locked()
+
+
+def test_a_clear_surface_takes_a_clear_colour_as_it_is():
+    world, screen = rs.World(), pygame.Surface((20, 20), pygame.SRCALPHA)
+    world.add_zone((0, 0, 10, 10), color=(200, 100, 0, 128))
+    rs.pygame.draw(screen, world, background=None)
+    assert tuple(screen.get_at((5, 5))) == pytest.approx((200, 100, 0, 128), abs=2)
+    assert screen.get_at((15, 15)).a == 0
 
 
 def test_a_tap_within_one_frame_is_seen(script):

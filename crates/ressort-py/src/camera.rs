@@ -2,11 +2,11 @@
 
 use crate::error::{OrRaise, guarded};
 use crate::give::{Give, Given, Rows};
-use crate::take::{Area, Keywords, Options, Point, Table, Truth};
+use crate::take::{Area, Keywords, Options, Point, Stray, Table, Truth};
 use crate::view::View;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use ressort::Vec2;
+use ressort::{Rect, Vec2};
 
 /// What can be set, in an order in which none undoes another.
 const SETTINGS: [&str; 7] =
@@ -19,7 +19,8 @@ const SETTINGS: [&str; 7] =
 /// >>> camera = rs.Camera((640, 360), zoom=2)
 /// >>> camera.to_screen((10, 0))
 /// (340.0, 180.0)
-#[pyclass(module = "ressort")]
+#[pyclass(from_py_object, module = "ressort")]
+#[derive(Clone)]
 pub struct Camera(pub ressort::Camera);
 
 properties! { Camera: |this|
@@ -112,54 +113,68 @@ impl Camera {
     }
 
     /// Moves toward a body or a point, for a frame of this many seconds. Call it once a frame.
-    #[pyo3(signature = (target, seconds, **others))]
+    #[pyo3(signature = (target, seconds, **_others))]
     fn follow(
         &mut self,
         target: &Bound<'_, PyAny>,
         seconds: f32,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> PyResult<()> {
-        Options::refuse("follow", others, &["target", "seconds"])?;
         let target = place(target)?;
         guarded(|| self.0.follow(target, seconds))
     }
 
     /// Centres on a box, at the greatest zoom that shows all of it.
-    fn fit(&mut self, area: Area) -> PyResult<()> {
+    #[pyo3(signature = (area, **_others))]
+    fn fit(&mut self, area: Area, _others: Option<Stray>) -> PyResult<()> {
         guarded(|| self.0.fit(area.0))
     }
 
     /// Moves the centre by this much of the world.
-    fn pan(&mut self, by: Point) -> PyResult<()> {
+    #[pyo3(signature = (by, **_others))]
+    fn pan(&mut self, by: Point, _others: Option<Stray>) -> PyResult<()> {
         guarded(|| self.0.pan(by.0))
     }
 
     /// Multiplies the zoom, keeping the point of the world under `cursor` where it is.
-    #[pyo3(signature = (cursor, factor, **others))]
-    fn zoom_at(&mut self, cursor: Point, factor: f32, others: Option<&Keywords>) -> PyResult<()> {
-        Options::refuse("zoom_at", others, &["cursor", "factor"])?;
+    #[pyo3(signature = (cursor, factor, **_others))]
+    fn zoom_at(&mut self, cursor: Point, factor: f32, _others: Option<Stray>) -> PyResult<()> {
         guarded(|| self.0.zoom_at(cursor.0, factor))
     }
 
     /// Where a point or a body is on the screen.
-    fn to_screen<'py>(&self, point: &Bound<'py, PyAny>) -> Given<'py> {
+    #[pyo3(signature = (point, **_others))]
+    fn to_screen<'py>(&self, point: &Bound<'py, PyAny>, _others: Option<Stray>) -> Given<'py> {
         self.0.to_screen(place(point)?).give(point.py())
     }
 
     /// The point of the world at this place on the screen.
-    fn to_world<'py>(&self, py: Python<'py>, pixel: Point) -> Given<'py> {
+    #[pyo3(signature = (pixel, **_others))]
+    fn to_world<'py>(&self, py: Python<'py>, pixel: Point, _others: Option<Stray>) -> Given<'py> {
         self.0.to_world(pixel.0).give(py)
     }
 
     /// Where many points are on the screen, as an array.
-    fn points_to_screen<'py>(&self, py: Python<'py>, points: Table<2>) -> Given<'py> {
+    #[pyo3(signature = (points, **_others))]
+    fn points_to_screen<'py>(
+        &self,
+        py: Python<'py>,
+        points: Table<2>,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
         let points = points.rows::<Vec2>().into_iter();
         Rows::of(points.map(|point| self.0.to_screen(point))).give(py)
     }
 
     /// The (x, y, width, height) on the screen of a box of the world.
-    fn rect_to_screen<'py>(&self, py: Python<'py>, rect: Area) -> Given<'py> {
-        crate::draw::on_screen(&self.0, rect.0).give(py)
+    #[pyo3(signature = (rect, **_others))]
+    fn rect_to_screen<'py>(
+        &self,
+        py: Python<'py>,
+        rect: Area,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
+        Rect::from_corners(self.0.to_screen(rect.0.min), self.0.to_screen(rect.0.max())).give(py)
     }
 
     fn __getnewargs_ex__<'py>(slf: &Bound<'py, Self>) -> Given<'py> {

@@ -1,7 +1,7 @@
 //! The controllers of characters, as values.
 
 use crate::give::{Give, Given, json};
-use crate::setting::Settings;
+use crate::setting::{Configured, Field, Settings};
 use crate::take::{Keywords, Options};
 use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
@@ -33,6 +33,22 @@ macro_rules! constructors {
             #[pyo3(signature = (**options))]
             fn new(options: Option<&Keywords>) -> PyResult<PyClassInitializer<Self>> {
                 Ok(Self::holding(Options::new($name, options).parse()?))
+            }
+        }
+
+        impl Configured for $class {
+            const OBJECT: &str = $name;
+
+            fn setting<'py>(slf: &Bound<'py, Self>, name: &str) -> Given<'py> {
+                match &slf.as_super().get().0 {
+                    ressort::Controller::$class(def) => Field::of(def, name).give(slf.py()),
+                    _ => ().give(slf.py()),
+                }
+            }
+
+            fn configure(_: &Bound<'_, Self>, _: Options) -> PyResult<()> {
+                let way = "hero.controller = hero.controller.replace(...)";
+                Err(PyAttributeError::new_err(format!("a controller cannot be changed; write {way}")))
             }
         }
 
@@ -71,11 +87,6 @@ impl Controller {
         let settings = slf.get().settings(slf.py())?.cast_into::<PyDict>()?;
         options.map(|options| settings.update(options.as_mapping())).transpose()?;
         slf.get_type().call((), Some(&settings))
-    }
-
-    fn __setattr__(&self, name: &str, _value: Bound<'_, PyAny>) -> PyResult<()> {
-        let way = format!("hero.controller = hero.controller.replace({name}=...)");
-        Err(PyAttributeError::new_err(format!("a controller cannot be changed; write {way}")))
     }
 
     fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {

@@ -2,9 +2,9 @@
 
 use crate::error::{OrRaise, guarded, wrong_type};
 use crate::give::{Give, Given};
-use crate::setting::Settings;
+use crate::setting::{Configured, Field, Settings};
 use crate::source::{read_back, written};
-use crate::take::{Cell, Keywords, Options, Truth, integer_rows, parsed};
+use crate::take::{Cell, Keywords, Options, Stray, Truth, integer_rows, parsed};
 use crate::view::{Live, TileMap};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -83,32 +83,39 @@ properties! { SparseGrid: |this|
 #[pymethods]
 impl SparseGrid {
     #[new]
-    fn new(size: Cell) -> PyResult<Self> {
+    #[pyo3(signature = (size, **_others))]
+    fn new(size: Cell, _others: Option<Stray>) -> PyResult<Self> {
         let grid = guarded(|| ressort::SparseGrid::new(size.0.as_uvec2(), []))?;
         Ok(Self { grid: Arc::new(grid), numbered: 0 })
     }
 
     /// Adds an object from its least cell, on top of the others, and gives its number.
-    #[pyo3(signature = (cell, size, value, **others))]
+    #[pyo3(signature = (cell, size, value, **_others))]
     fn add(
         &mut self,
         cell: Cell,
         size: Cell,
         value: i32,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> PyResult<usize> {
-        Options::refuse("grid object", others, &["cell", "size", "value"])?;
         let object = GridObject { cell: cell.0, size: size.0.as_uvec2(), value };
         self.push(object)
     }
 
     /// The object with this number, or None.
-    fn get<'py>(&self, py: Python<'py>, number: usize) -> Given<'py> {
+    #[pyo3(signature = (number, **_others))]
+    fn get<'py>(&self, py: Python<'py>, number: usize, _others: Option<Stray>) -> Given<'py> {
         self.grid.get(number).give(py)
     }
 
     /// Takes an object away, and gives it. The others keep their numbers.
-    fn remove<'py>(&mut self, py: Python<'py>, number: usize) -> Given<'py> {
+    #[pyo3(signature = (number, **_others))]
+    fn remove<'py>(
+        &mut self,
+        py: Python<'py>,
+        number: usize,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
         Arc::make_mut(&mut self.grid).remove(number).give(py)
     }
 
@@ -185,6 +192,20 @@ properties! { GridWalker: |this|
     is_gliding: this.0.is_gliding(),
 }
 
+impl Configured for GridWalker {
+    const OBJECT: &str = "walker";
+
+    fn setting<'py>(slf: &Bound<'py, Self>, name: &str) -> Given<'py> {
+        Field::of(&slf.try_borrow()?.0, name).give(slf.py())
+    }
+
+    fn configure(slf: &Bound<'_, Self>, changes: Options) -> PyResult<()> {
+        let changes = changes.over(&slf.try_borrow()?.0);
+        slf.try_borrow_mut()?.0 = changes.parse()?;
+        Ok(())
+    }
+}
+
 #[pymethods]
 impl GridWalker {
     #[new]
@@ -199,15 +220,20 @@ impl GridWalker {
 
     /// Changes several of its settings at once.
     #[pyo3(signature = (**options))]
-    fn change(&mut self, options: Option<&Keywords>) -> PyResult<()> {
-        self.0 = Options::new("walker", options).over(&self.0).parse()?;
-        Ok(())
+    fn change(slf: &Bound<'_, Self>, options: Option<&Keywords>) -> PyResult<()> {
+        Self::configure(slf, Options::new(Self::OBJECT, options))
     }
 
     /// Tries one step: "left", "right", "up" or "down", or -1, 0 or 1 along each axis.
     ///
     /// `grid` may be a dict from the (x, y) of each room to its grid.
-    fn step<'py>(&mut self, grid: &Bound<'py, PyAny>, direction: &Bound<'py, PyAny>) -> Given<'py> {
+    #[pyo3(signature = (grid, direction, **_others))]
+    fn step<'py>(
+        &mut self,
+        grid: &Bound<'py, PyAny>,
+        direction: &Bound<'py, PyAny>,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
         let direction = match direction.cast::<PyString>() {
             Ok(side) => {
                 let side = match side.to_str()? {
@@ -235,7 +261,8 @@ impl GridWalker {
     }
 
     /// Lets its `position` catch up for this many seconds.
-    fn glide(&mut self, seconds: f32) {
+    #[pyo3(signature = (seconds, **_others))]
+    fn glide(&mut self, seconds: f32, _others: Option<Stray>) {
         self.0.glide(seconds);
     }
 

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, guarded};
 use crate::give::{Give, Given, json};
-use crate::source::{Source, read_back, refused, written};
-use crate::take::{Keywords, Options, Point, Size};
+use crate::source::{Source, Stored, refused};
+use crate::take::{Keywords, Options, Point, Size, Stray};
 use crate::world::{World, native};
 use pyo3::prelude::*;
 use ressort::{IVec2, Rect, Shape};
@@ -45,8 +45,8 @@ pub fn load_level(py: Python<'_>, path: PathBuf, options: Option<&Keywords>) -> 
 
 /// Pickles name this function, so it must keep its name and its arguments.
 #[pyfunction]
-pub fn _load_level(source: &str) -> PyResult<Level> {
-    let source: Source = read_back(source)?;
+pub fn _load_level(source: Stored) -> PyResult<Level> {
+    let source = Source::revive(source)?;
     Ok(Level { level: Arc::new(source.load()?), source })
 }
 
@@ -169,7 +169,8 @@ impl Level {
     /// A box of this size that is clear of everything solid, at or near the player's start.
     ///
     /// With no spawn in the file it is in the largest open space.
-    fn start<'py>(&self, py: Python<'py>, size: Size) -> Given<'py> {
+    #[pyo3(signature = (size, **_others))]
+    fn start<'py>(&self, py: Python<'py>, size: Size, _others: Option<Stray>) -> Given<'py> {
         let free = guarded(|| Ok(self.level.start(size.0)))?;
         let nowhere = || Error::new_err("the level has no free place of that size");
         Shape::from(free.ok_or_else(nowhere)?).give(py)
@@ -183,7 +184,8 @@ impl Level {
     }
 
     /// The first layer with this name or `group/layer` path.
-    fn layer(slf: &Bound<'_, Self>, name: &str) -> PyResult<Layer> {
+    #[pyo3(signature = (name, **_others))]
+    fn layer(slf: &Bound<'_, Self>, name: &str, _others: Option<Stray>) -> PyResult<Layer> {
         let level = &slf.get().level;
         let found = level.layer(name).and_then(|layer| level.layers.element_offset(layer));
         let index = found.ok_or_else(|| {
@@ -194,17 +196,19 @@ impl Level {
     }
 
     /// How many cells have this meaning, over all layers.
-    fn count_cells(&self, meaning: i64) -> usize {
+    #[pyo3(signature = (meaning, **_others))]
+    fn count_cells(&self, meaning: i64, _others: Option<Stray>) -> usize {
         self.level.count_cells(Meaning::from_tag(meaning))
     }
 
     /// How many shapes the objects of this meaning have.
-    fn count_shapes(&self, meaning: i64) -> usize {
+    #[pyo3(signature = (meaning, **_others))]
+    fn count_shapes(&self, meaning: i64, _others: Option<Stray>) -> usize {
         self.level.count_shapes(Meaning::from_tag(meaning))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        Ok((native(py, "_load_level")?, (written(&self.source)?,)))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Stored,))> {
+        Ok((native(py, "_load_level")?, (self.source.stored()?,)))
     }
 
     fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
@@ -275,7 +279,8 @@ properties! { Layer: |this|
 #[pymethods]
 impl Layer {
     /// Its tile at a point, or None.
-    fn tile_at<'py>(&self, py: Python<'py>, point: Point) -> Given<'py> {
+    #[pyo3(signature = (point, **_others))]
+    fn tile_at<'py>(&self, py: Python<'py>, point: Point, _others: Option<Stray>) -> Given<'py> {
         let at = |grid| {
             Some(self.placed(grid, TileGrid::cell_at(grid, point.0), grid.tile_at(point.0)?))
         };
@@ -292,7 +297,8 @@ impl World {
     /// Adds a level's collision: its tile maps, solids and zones. Its water is filled.
     ///
     /// The `tag` of each zone, and the value of each whole cell, is a `Meaning`.
-    fn add_level<'py>(slf: &Bound<'py, Self>, level: &Level) -> Given<'py> {
+    #[pyo3(signature = (level, **_others))]
+    fn add_level<'py>(slf: &Bound<'py, Self>, level: &Level, _others: Option<Stray>) -> Given<'py> {
         let handles = slf.get().edit(slf.py(), |engine| Ok(engine.add_level(&level.level)))?;
         let handles = handles.map_err(refused)?;
         let piece = |piece: &level::Piece| {

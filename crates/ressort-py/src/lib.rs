@@ -9,11 +9,11 @@ mod give;
 
 mod camera;
 mod controller;
-mod draw;
 mod error;
 mod events;
 mod grid;
 mod level;
+mod picture;
 mod probes;
 mod scene;
 mod setting;
@@ -37,7 +37,8 @@ mod _ressort {
         events::Events,
         grid::{GridWalker, Matrix, SparseGrid},
         level::{_load_level, _meaning_value, Layer, Level, load_level},
-        probes::{Census, FieldMap, FlowMeter, Trail},
+        picture::{_paint, to_svg},
+        probes::{_load_probe, Census, FieldMap, FlowMeter, Trail},
         scene::Scene,
         shape::{
             Box, Chain, Circle, Polygon, Segment, Shape, find_pairs, segment_crossing, side_of_line,
@@ -46,7 +47,7 @@ mod _ressort {
             _load_bodies, Attractor, Bodies, Body, Character, Emitter, Flock, Group, Link, Move,
             Particle, Region, SoftBody, Solid, TileMap, View, Zone, slope,
         },
-        world::{_load_view, _load_world, Snapshot, World},
+        world::{_load_scene_snapshot, _load_view, _load_world, Snapshot, World},
     };
 
     #[pymodule_init]

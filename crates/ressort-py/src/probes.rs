@@ -1,13 +1,14 @@
 //! Things that watch a world, and are no part of its state.
 
-use crate::error::OrRaise;
+use crate::error::{Error, OrRaise, damaged};
 use crate::give::{Give, Given, Rows};
-use crate::take::{Area, Cell, Keywords, Options, Point, parsed};
+use crate::take::{AnyColor, Area, Cell, Keywords, Options, Point, Stray};
 use crate::view::{Body, Live};
-use crate::world::World;
+use crate::world::{World, native};
 use pyo3::prelude::*;
-use pyo3::{PyTraverseError, PyVisit};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 use ressort::{Color, DrawLayer};
+use serde::{Deserialize, Serialize};
 
 /// The last places of a body. Call `record` after each step, and draw it among the `marks`.
 #[pyclass(module = "ressort")]
@@ -36,10 +37,7 @@ impl Trail {
     #[pyo3(signature = (body, length, **options))]
     fn new(body: &Bound<'_, Body>, length: usize, options: Option<&Keywords>) -> PyResult<Self> {
         let mut options = Options::new("trail", options);
-        let color = match options.take("color") {
-            Some(color) => parsed("trail: color", options.plain("color", &color, None)?)?,
-            None => Color::PARTICLE,
-        };
+        let color = options.take_as("color")?.map_or(Color::PARTICLE, |AnyColor(color)| color);
         options.finish()?;
         let trail = ressort::Trail::new(body.id(), length);
         Ok(Self { world: body.world().clone().unbind(), trail, color })
@@ -51,6 +49,10 @@ impl Trail {
             self.trail.record(engine);
             Ok(())
         })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Given<'py> {
+        Probe::Trail(self.trail.clone(), self.color).reduced(py, Some(&self.world))
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -68,9 +70,7 @@ impl Trail {
 /// >>> [point.stable for point in field.equilibria]
 /// [False]
 #[pyclass(module = "ressort")]
-pub struct FieldMap {
-    pub map: ressort::FieldMap,
-}
+pub struct FieldMap(pub ressort::FieldMap);
 
 gives! {
     ressort::Equilibrium => |it, py| record!(py, Equilibrium, it.position, it.stable);
@@ -78,22 +78,21 @@ gives! {
 
 properties! { FieldMap: |this|
     /// The (x, y, width, height) that it covers.
-    area: this.map.area(),
+    area: this.0.area(),
     /// The place of each sample, row after row, as an array.
-    points: Rows::of(this.map.samples().map(|sample| sample.0)),
+    points: Rows::of(this.0.samples().map(|sample| sample.0)),
     /// The acceleration at each of the `points`.
-    accelerations: Rows::of(this.map.samples().map(|sample| sample.1)),
+    accelerations: Rows::of(this.0.samples().map(|sample| sample.1)),
     /// A list of the places where a body at rest feels nothing.
-    equilibria: this.map.equilibria().to_vec(),
+    equilibria: this.0.equilibria().to_vec(),
 }
 
 #[pymethods]
 impl FieldMap {
     #[new]
-    #[pyo3(signature = (area, size, **others))]
-    fn new(area: Area, size: Cell, others: Option<&Keywords>) -> PyResult<Self> {
-        Options::refuse("field map", others, &["area", "size"])?;
-        Ok(Self { map: ressort::FieldMap::new(area.0, size.0.as_uvec2()).or_raise()? })
+    #[pyo3(signature = (area, size, **_others))]
+    fn new(area: Area, size: Cell, _others: Option<Stray>) -> PyResult<Self> {
+        ressort::FieldMap::new(area.0, size.0.as_uvec2()).or_raise().map(Self)
     }
 
     /// Brings it up to date, and says whether it had to. A `subject` adds its force and springs.
@@ -105,13 +104,14 @@ impl FieldMap {
         others: Option<&Keywords>,
     ) -> PyResult<bool> {
         Options::refuse("sample", others, &["world", "subject"])?;
-        self.map.subject = subject.map(|subject| world.get().id_of(&subject)).transpose()?;
-        world.get().ask(world.py(), |engine| engine.sample_field(&mut self.map))
+        self.0.subject = subject.map(|subject| world.get().id_of(&subject)).transpose()?;
+        world.get().ask(world.py(), |engine| engine.sample_field(&mut self.0))
     }
 
     /// The acceleration at any point, from the sources as they were last sampled.
-    fn at<'py>(&self, py: Python<'py>, point: Point) -> Given<'py> {
-        self.map.at(point.0).give(py)
+    #[pyo3(signature = (point, **_others))]
+    fn at<'py>(&self, py: Python<'py>, point: Point, _others: Option<Stray>) -> Given<'py> {
+        self.0.at(point.0).give(py)
     }
 }
 
@@ -133,12 +133,14 @@ properties! { FlowMeter: |this|
 #[pymethods]
 impl FlowMeter {
     #[new]
-    fn new(a: Point, b: Point) -> PyResult<Self> {
+    #[pyo3(signature = (a, b, **_others))]
+    fn new(a: Point, b: Point, _others: Option<Stray>) -> PyResult<Self> {
         ressort::FlowMeter::new(a.0, b.0).or_raise().map(Self)
     }
 
     /// Takes in the tick that has just run.
-    fn record(&mut self, world: &Bound<'_, World>) -> PyResult<()> {
+    #[pyo3(signature = (world, **_others))]
+    fn record(&mut self, world: &Bound<'_, World>, _others: Option<Stray>) -> PyResult<()> {
         world.get().ask(world.py(), |engine| {
             engine.measure_flow(&mut self.0);
             Ok(())
@@ -168,12 +170,14 @@ properties! { Census: |this|
 #[pymethods]
 impl Census {
     #[new]
-    fn new(area: Area) -> PyResult<Self> {
+    #[pyo3(signature = (area, **_others))]
+    fn new(area: Area, _others: Option<Stray>) -> PyResult<Self> {
         ressort::Census::new(area.0).or_raise().map(Self)
     }
 
     /// Takes in the tick that has just run.
-    fn record(&mut self, world: &Bound<'_, World>) -> PyResult<()> {
+    #[pyo3(signature = (world, **_others))]
+    fn record(&mut self, world: &Bound<'_, World>, _others: Option<Stray>) -> PyResult<()> {
         world.get().ask(world.py(), |engine| {
             engine.take_census(&mut self.0);
             Ok(())
@@ -186,4 +190,48 @@ gives! {
         ressort_scene::Measure::Line(meter) => Bound::new(py, FlowMeter(meter))?.into_any(),
         ressort_scene::Measure::Area(census) => Bound::new(py, Census(census))?.into_any(),
     });
+}
+
+/// What a pickle holds of any of these, as CBOR: that keeps every float as it is.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Probe {
+    Trail(ressort::Trail, Color),
+    FieldMap(Box<ressort::FieldMap>),
+    FlowMeter(ressort::FlowMeter),
+    Census(ressort::Census),
+}
+
+impl Probe {
+    fn reduced<'py>(&self, py: Python<'py>, world: Option<&Py<World>>) -> Given<'py> {
+        let bytes = minicbor_serde::to_vec(self).map_err(|it| Error::new_err(it.to_string()))?;
+        (native(py, "_load_probe")?, (bytes, world)).into_bound_py_any(py)
+    }
+}
+
+macro_rules! pickled {
+    ($($class:ident),*) => {$(
+        #[pymethods]
+        impl $class {
+            fn __reduce__<'py>(&self, py: Python<'py>) -> Given<'py> {
+                Probe::$class(self.0.clone().into()).reduced(py, None)
+            }
+        }
+    )*};
+}
+
+pickled!(FieldMap, FlowMeter, Census);
+
+/// Pickles name this function, so it must keep its name and its arguments.
+#[pyfunction]
+pub fn _load_probe<'py>(probe: &[u8], world: &Bound<'py, PyAny>) -> Given<'py> {
+    let py = world.py();
+    match minicbor_serde::from_slice(probe).map_err(damaged)? {
+        Probe::Trail(trail, color) => {
+            Trail { world: world.extract()?, trail, color }.into_bound_py_any(py)
+        }
+        Probe::FieldMap(map) => FieldMap(*map).into_bound_py_any(py),
+        Probe::FlowMeter(meter) => FlowMeter(meter).into_bound_py_any(py),
+        Probe::Census(census) => Census(census).into_bound_py_any(py),
+    }
 }

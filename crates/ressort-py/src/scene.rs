@@ -3,14 +3,13 @@
 use crate::camera::Camera;
 use crate::error::{Error, OrRaise, guarded, unreadable};
 use crate::give::{Give, Given, json};
-use crate::source::{Source, read_back, refused, written};
-use crate::take::{Keywords, Options, Point, Truth, parsed};
+use crate::source::{Source, Stored, refused};
+use crate::take::{Keywords, Options, Point, Stray, Truth, parsed};
 use crate::world::{Stage, World};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use ressort::{Event, Input, Result};
 use ressort_scene::{Controls, InputScript};
-use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -23,18 +22,16 @@ pub struct Show {
     pub source: Arc<Source>,
 }
 
-/// All that a pickle needs besides the scene's state.
-#[derive(Serialize, Deserialize)]
-struct Origin {
-    source: Arc<Source>,
-    script: String,
-    held: Option<String>,
-}
+/// All that a pickle needs besides the scene's state: its source, its script and the held controls.
+pub type Origin = (Stored, String, Option<String>);
 
 impl Show {
     pub fn step(&mut self) -> &[Event] {
         match self.held {
-            Some(held) => self.scene.step_with(held),
+            Some(held) => {
+                self.scene.hold(held);
+                self.scene.step_held();
+            }
             None => self.scene.step(),
         }
         self.scene.world().events()
@@ -44,20 +41,19 @@ impl Show {
         self.scene.advance(seconds, self.held)
     }
 
-    pub fn origin(&self) -> PyResult<String> {
+    pub fn origin(&self) -> PyResult<Origin> {
         let held = self.held.map(|held| InputScript::from_iter([held]).to_csv());
-        written(&Origin { source: self.source.clone(), script: self.scene.script().to_csv(), held })
+        Ok((self.source.stored()?, self.scene.script().to_csv(), held))
     }
 
-    pub fn revive(origin: &str, state: &[u8]) -> PyResult<Self> {
-        let origin: Origin = read_back(origin)?;
-        let script =
-            |text: &str| InputScript::from_bytes("script", text.as_bytes()).map_err(refused);
-        let mut show = Self { scene: origin.source.load()?, held: None, source: origin.source };
-        if *show.scene.script() != script(&origin.script)? {
-            show.scene.set_script(script(&origin.script)?).map_err(refused)?;
+    pub fn revive((source, script, held): Origin, state: &[u8]) -> PyResult<Self> {
+        let read = |text: &str| InputScript::from_bytes("script", text.as_bytes()).map_err(refused);
+        let (source, script) = (Arc::new(Source::revive(source)?), read(&script)?);
+        let mut show = Self { scene: source.load()?, held: None, source };
+        if *show.scene.script() != script {
+            show.scene.set_script(script).map_err(refused)?;
         }
-        show.held = origin.held.map(|text| script(&text)).transpose()?.map(|it| it.controls_at(1));
+        show.held = held.map(|text| read(&text)).transpose()?.map(|it| it.controls_at(1));
         guarded(|| Ok(show.scene.load_state(state)))?.map_err(refused)?;
         Ok(show)
     }
@@ -162,27 +158,33 @@ impl Scene {
 
     /// The text of a built-in scene's file, or None.
     #[staticmethod]
-    fn built_in_text(name: &str) -> Option<&'static str> {
+    #[pyo3(signature = (name, **_others))]
+    fn built_in_text(name: &str, _others: Option<Stray>) -> Option<&'static str> {
         ressort_scene::Scene::built_in_text(name)
     }
 
     /// The object with this name, or None.
-    fn find<'py>(slf: &Bound<'py, Self>, name: &str) -> Given<'py> {
+    #[pyo3(signature = (name, **_others))]
+    fn find<'py>(slf: &Bound<'py, Self>, name: &str, _others: Option<Stray>) -> Given<'py> {
         with_show(slf, |show| show.scene.find(name))?.give(slf.as_super())
     }
 
     /// The name of an object, or None.
-    fn name_of(slf: &Bound<'_, Self>, view: &Bound<'_, PyAny>) -> PyResult<Option<String>> {
+    #[pyo3(signature = (view, **_others))]
+    fn name_of(
+        slf: &Bound<'_, Self>,
+        view: &Bound<'_, PyAny>,
+        _others: Option<Stray>,
+    ) -> PyResult<Option<String>> {
         let handle = slf.as_super().get().handle_of(view)?;
         with_show(slf, |show| show.scene.name_of_object(handle).map(String::from))
     }
 
     /// Takes over from the script, and sets all the controls that are held, the player's too.
     ///
-    /// A tap between two ticks counts under `advance`.
-    ///
     /// They are those of `Character.input`; the `pointer`, in the world; its buttons `left` and
     /// `right`; and the `tool` on the left one: "scene", "grab", "cut", "paint" or "erase".
+    /// A tap between two ticks counts.
     #[pyo3(signature = (**options))]
     fn input(slf: &Bound<'_, Self>, options: Option<&Keywords>) -> PyResult<()> {
         let (mut options, mut held) = (Options::new("input", options), Controls::default());
@@ -211,7 +213,13 @@ impl Scene {
     }
 
     /// Moves a slider, within its range. The world gets the value as the next tick starts.
-    fn set_slider(slf: &Bound<'_, Self>, label: &str, value: f32) -> PyResult<()> {
+    #[pyo3(signature = (label, value, **_others))]
+    fn set_slider(
+        slf: &Bound<'_, Self>,
+        label: &str,
+        value: f32,
+        _others: Option<Stray>,
+    ) -> PyResult<()> {
         let done = with_show(slf, |show| show.scene.set_slider(label, value))?;
         done.map_err(|error| Error::new_err(error.to_string()))
     }
@@ -222,13 +230,19 @@ impl Scene {
     }
 
     /// After a `restore`, steps along the recording to this tick without cutting it short.
-    fn replay_to(slf: &Bound<'_, Self>, tick: u64) -> PyResult<()> {
+    #[pyo3(signature = (tick, **_others))]
+    fn replay_to(slf: &Bound<'_, Self>, tick: u64, _others: Option<Stray>) -> PyResult<()> {
         with_show(slf, |show| show.scene.replay_to(tick))?;
         World::release_all(slf.as_super()).map(drop)
     }
 
     /// The text of its scene file with the sliders' values, to be saved at this path.
-    fn to_toml(slf: &Bound<'_, Self>, destination: PathBuf) -> PyResult<String> {
+    #[pyo3(signature = (destination, **_others))]
+    fn to_toml(
+        slf: &Bound<'_, Self>,
+        destination: PathBuf,
+        _others: Option<Stray>,
+    ) -> PyResult<String> {
         with_show(slf, |show| show.scene.to_toml(&destination))
     }
 
@@ -238,7 +252,8 @@ impl Scene {
     }
 
     /// Goes on from what `save_state` gave for the same scene.
-    fn load_state(slf: &Bound<'_, Self>, data: &[u8]) -> PyResult<()> {
+    #[pyo3(signature = (data, **_others))]
+    fn load_state(slf: &Bound<'_, Self>, data: &[u8], _others: Option<Stray>) -> PyResult<()> {
         with_show(slf, |show| show.scene.load_state(data))?.map_err(refused)?;
         World::release_all(slf.as_super()).map(drop)
     }
@@ -253,12 +268,19 @@ impl Scene {
     }
 
     /// Its own camera, for a screen of this many pixels. Move it with `aim_camera`.
-    fn camera(slf: &Bound<'_, Self>, size: Point) -> PyResult<Camera> {
+    #[pyo3(signature = (size, **_others))]
+    fn camera(slf: &Bound<'_, Self>, size: Point, _others: Option<Stray>) -> PyResult<Camera> {
         with_show(slf, |show| show.scene.camera(size.0))?.or_raise().map(Camera)
     }
 
     /// Moves a camera after the player, for a frame of this many seconds.
-    fn aim_camera(slf: &Bound<'_, Self>, camera: &mut Camera, seconds: f32) -> PyResult<()> {
+    #[pyo3(signature = (camera, seconds, **_others))]
+    fn aim_camera(
+        slf: &Bound<'_, Self>,
+        camera: &mut Camera,
+        seconds: f32,
+        _others: Option<Stray>,
+    ) -> PyResult<()> {
         with_show(slf, |show| show.scene.aim(&mut camera.0, seconds))?.or_raise()
     }
 }

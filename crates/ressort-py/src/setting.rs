@@ -1,11 +1,12 @@
 //! The fields of a definition as attributes, so that none is listed here by hand.
 
-use crate::give::{Give, Given};
-use crate::take::{field_names, parsed};
+use crate::give::{Context, Give, Given, json, json_field};
+use crate::take::{Options, field_names, parsed};
 use crate::{controller, grid, view};
 use pyo3::PyTypeInfo;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::PyDict;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -13,76 +14,99 @@ use serde_json::Value;
 pub struct Settings(pub Value);
 
 impl Settings {
-    pub fn of(definition: &impl serde::Serialize) -> Self {
-        Self(crate::give::json(definition))
+    pub fn of(definition: &impl Serialize) -> Self {
+        Self(json(definition))
     }
 }
 
-impl<'py, C: crate::give::Context<'py>> Give<'py, C> for Settings {
+impl<'py, C: Context<'py>> Give<'py, C> for Settings {
     fn give(self, context: C) -> Given<'py> {
         let Value::Object(fields) = self.0 else { return self.0.give(context) };
-        let (py, dict) = (context.python(), PyDict::new(context.python()));
+        let dict = PyDict::new(context.python());
         for (name, value) in fields {
-            let value = match name.as_str() {
-                _ if value.is_null() => value.give(py),
-                "shape" => parsed::<ressort::Shape>(&name, value)?.give(py),
-                "shapes" => parsed::<Vec<ressort::Shape>>(&name, value)?.give(py),
-                "color" => parsed::<ressort::Color>(&name, value)?.give(py),
-                "controller" => parsed::<ressort::Controller>(&name, value)?.give(py),
-                _ => value.give(context),
-            };
-            dict.set_item(name, value?)?;
+            dict.set_item(&name, Field(&name, value).give(context)?)?;
         }
         Ok(dict.into_any())
     }
+}
+
+/// One field of a definition, given as its keyword argument would be.
+pub struct Field<'a>(&'a str, Value);
+
+impl<'a> Field<'a> {
+    pub fn of(definition: &impl Serialize, name: &'a str) -> Self {
+        Self(name, json_field(definition, name))
+    }
+}
+
+impl<'py, C: Context<'py>> Give<'py, C> for Field<'_> {
+    fn give(self, context: C) -> Given<'py> {
+        let (Self(name, value), py) = (self, context.python());
+        match name {
+            _ if value.is_null() => value.give(py),
+            "shape" => parsed::<ressort::Shape>(name, value)?.give(py),
+            "shapes" => parsed::<Vec<ressort::Shape>>(name, value)?.give(py),
+            "color" => parsed::<ressort::Color>(name, value)?.give(py),
+            "controller" => parsed::<ressort::Controller>(name, value)?.give(py),
+            _ => value.give(context),
+        }
+    }
+}
+
+/// A class whose objects have a definition.
+pub trait Configured: PyTypeInfo {
+    /// The kind of thing that it is, for errors.
+    const OBJECT: &str;
+
+    fn setting<'py>(slf: &Bound<'py, Self>, name: &str) -> Given<'py>;
+
+    fn configure(slf: &Bound<'_, Self>, changes: Options) -> PyResult<()>;
 }
 
 /// One setting of an object, under the name of the argument that it was made with.
 #[pyclass(frozen, module = "ressort")]
 struct Setting {
     name: &'static str,
-    /// The property that gives all the settings, and the method that changes some.
-    access: [&'static str; 2],
+    read: for<'py> fn(&Bound<'py, PyAny>, &str) -> Given<'py>,
+    write: fn(&Bound<'_, PyAny>, &str, &Bound<'_, PyAny>) -> PyResult<()>,
 }
 
 #[pymethods]
 impl Setting {
     fn __get__<'py>(
         slf: Bound<'py, Self>,
-        owner: Bound<'py, PyAny>,
-        _class: Option<Bound<'py, PyAny>>,
+        owner: &Bound<'py, PyAny>,
+        _class: Option<&Bound<'py, PyAny>>,
     ) -> Given<'py> {
-        if owner.is_none() {
-            return Ok(slf.into_any());
-        }
-        let all = owner.getattr(slf.get().access[0])?;
-        if all.is_none() { Ok(all) } else { all.get_item(slf.get().name) }
+        if owner.is_none() { Ok(slf.into_any()) } else { (slf.get().read)(owner, slf.get().name) }
     }
 
-    fn __set__(&self, owner: Bound<'_, PyAny>, value: Bound<'_, PyAny>) -> PyResult<()> {
-        let change = [(self.name, value)].into_py_dict(owner.py())?;
-        owner.call_method(self.access[1], (), Some(&change)).map(drop)
+    fn __set__(&self, owner: &Bound<'_, PyAny>, value: &Bound<'_, PyAny>) -> PyResult<()> {
+        (self.write)(owner, self.name, value)
     }
 }
 
 /// Gives a class an attribute for each of these that it does not have already.
-fn install<Class: PyTypeInfo>(
-    py: Python<'_>,
-    names: &[&'static str],
-    access: [&'static str; 2],
-) -> PyResult<()> {
+fn install<Class: Configured>(py: Python<'_>, names: &[&'static str]) -> PyResult<()> {
     let class = py.get_type::<Class>();
     for &name in names {
+        let setting = Setting {
+            name,
+            read: |owner, name| Class::setting(owner.cast()?, name),
+            write: |owner, name, value| {
+                Class::configure(owner.cast()?, Options::new(Class::OBJECT, None).with(name, value))
+            },
+        };
         if !class.hasattr(name)? {
-            class.setattr(name, Setting { name, access })?;
+            class.setattr(name, setting)?;
         }
     }
     Ok(())
 }
 
 pub fn install_all(py: Python<'_>) -> PyResult<()> {
-    fn fields<Class: PyTypeInfo, Def: DeserializeOwned>(py: Python<'_>) -> PyResult<()> {
-        install::<Class>(py, field_names::<Def>(), ["settings", "change"])
+    fn fields<Class: Configured, Def: DeserializeOwned>(py: Python<'_>) -> PyResult<()> {
+        install::<Class>(py, field_names::<Def>())
     }
     fields::<view::Character, ressort::CharacterDef>(py)?;
     fields::<view::Particle, ressort::ParticleDef>(py)?;
@@ -98,11 +122,11 @@ pub fn install_all(py: Python<'_>) -> PyResult<()> {
 
     let mut walking = field_names::<ressort::GridWalker>().to_vec();
     walking.retain(|&name| name != "lag");
-    install::<grid::GridWalker>(py, &walking, ["settings", "change"])?;
+    install::<grid::GridWalker>(py, &walking)?;
 
     let of_particle = field_names::<ressort::ParticleDef>();
     let mut steering = field_names::<ressort::AgentDef>().to_vec();
     steering.retain(|name| !of_particle.contains(name));
     steering.extend(["group", "behaviours"]);
-    install::<view::Body>(py, &steering, ["steering", "steer"])
+    install::<view::Body>(py, &steering)
 }

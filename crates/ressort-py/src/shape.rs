@@ -2,7 +2,7 @@
 
 use crate::error::{guarded, wrong_type};
 use crate::give::{Give, Given, Rows, json};
-use crate::take::{Area, Keywords, Options, Point, Size, Table};
+use crate::take::{Area, Keywords, Options, Point, Size, Stray, Table};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use ressort::{PairFinder, Rect, Shape as Form, Vec2, geometry};
@@ -98,37 +98,66 @@ properties! { Shape: |this|
 #[pymethods]
 impl Shape {
     /// Whether the point is in it or on its outline.
-    fn contains(&self, point: Point) -> PyResult<bool> {
+    #[pyo3(signature = (point, **_others))]
+    fn contains(&self, point: Point, _others: Option<Stray>) -> PyResult<bool> {
         guarded(|| self.0.contains(point.0))
     }
 
     /// Whether the two share any area.
-    fn overlaps(&self, other: AnyShape) -> PyResult<bool> {
+    #[pyo3(signature = (other, **_others))]
+    fn overlaps(&self, other: AnyShape, _others: Option<Stray>) -> PyResult<bool> {
         guarded(|| self.0.overlaps(&other.0))
     }
 
     /// The shortest way out of `other`, or None if they do not overlap.
-    fn penetration<'py>(&self, py: Python<'py>, other: AnyShape) -> Given<'py> {
+    #[pyo3(signature = (other, **_others))]
+    fn penetration<'py>(
+        &self,
+        py: Python<'py>,
+        other: AnyShape,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
         guarded(|| self.0.penetration(&other.0))?.give(py)
     }
 
     /// Where it first meets `other` as it moves by `delta`, or None.
-    fn sweep<'py>(&self, py: Python<'py>, delta: Point, other: AnyShape) -> Given<'py> {
+    #[pyo3(signature = (delta, other, **_others))]
+    fn sweep<'py>(
+        &self,
+        py: Python<'py>,
+        delta: Point,
+        other: AnyShape,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
         guarded(|| self.0.sweep(delta.0, &other.0))?.give(py)
     }
 
     /// Where the ray from `start` to `end` first meets it, or None.
-    fn cast_ray<'py>(&self, py: Python<'py>, start: Point, end: Point) -> Given<'py> {
+    #[pyo3(signature = (start, end, **_others))]
+    fn cast_ray<'py>(
+        &self,
+        py: Python<'py>,
+        start: Point,
+        end: Point,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
         guarded(|| self.0.cast_ray(start.0, end.0))?.give(py)
     }
 
     /// The shape moved by `offset`.
-    fn translated<'py>(&self, py: Python<'py>, offset: Point) -> Given<'py> {
+    #[pyo3(signature = (offset, **_others))]
+    fn translated<'py>(
+        &self,
+        py: Python<'py>,
+        offset: Point,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
         checked(py, self.0.translated(offset.0))
     }
 
     /// The shape stretched about the origin. A negative factor mirrors it.
-    fn scaled<'py>(&self, py: Python<'py>, factors: Size) -> Given<'py> {
+    #[pyo3(signature = (factors, **_others))]
+    fn scaled<'py>(&self, py: Python<'py>, factors: Size, _others: Option<Stray>) -> Given<'py> {
         checked(py, self.0.scaled(factors.0))
     }
 
@@ -147,7 +176,8 @@ impl Shape {
 
     /// The ellipse that fills a box: a disc, or a polygon of 32 corners.
     #[staticmethod]
-    fn ellipse(py: Python<'_>, rect: Area) -> Given<'_> {
+    #[pyo3(signature = (rect, **_others))]
+    fn ellipse(py: Python<'_>, rect: Area, _others: Option<Stray>) -> Given<'_> {
         checked(py, Form::ellipse(rect.0))
     }
 
@@ -189,29 +219,27 @@ properties! { Box: |this|
 #[pymethods]
 impl Box {
     #[new]
-    #[pyo3(signature = (x, y, width, height, **others))]
+    #[pyo3(signature = (x, y, width, height, **_others))]
     fn new(
         x: f32,
         y: f32,
         width: f32,
         height: f32,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> PyResult<PyClassInitializer<Self>> {
-        Options::refuse("box", others, &["x", "y", "width", "height"])?;
         let rect = Rect::new(x, y, width, height);
         made(rect.into(), Self(rect))
     }
 
     /// A box of this size about this centre.
     #[staticmethod]
-    #[pyo3(signature = (centre, size, **others))]
+    #[pyo3(signature = (centre, size, **_others))]
     fn from_centre<'py>(
         py: Python<'py>,
         centre: Point,
         size: Size,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> Given<'py> {
-        Options::refuse("box", others, &["centre", "size"])?;
         checked(py, Rect::from_centre(centre.0, size.0).into())
     }
 
@@ -238,13 +266,12 @@ properties! { Circle: |this|
 #[pymethods]
 impl Circle {
     #[new]
-    #[pyo3(signature = (centre, radius, **others))]
+    #[pyo3(signature = (centre, radius, **_others))]
     fn new(
         centre: Point,
         radius: f32,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> PyResult<PyClassInitializer<Self>> {
-        Options::refuse("circle", others, &["centre", "radius"])?;
         made(Form::circle(centre.0, radius), Self(centre.0, radius))
     }
 }
@@ -259,9 +286,8 @@ properties! { Segment: |this|
 #[pymethods]
 impl Segment {
     #[new]
-    #[pyo3(signature = (a, b, **others))]
-    fn new(a: Point, b: Point, others: Option<&Keywords>) -> PyResult<PyClassInitializer<Self>> {
-        Options::refuse("segment", others, &["a", "b"])?;
+    #[pyo3(signature = (a, b, **_others))]
+    fn new(a: Point, b: Point, _others: Option<Stray>) -> PyResult<PyClassInitializer<Self>> {
         made(Form::segment(a.0, b.0), Self(a.0, b.0))
     }
 }
@@ -295,9 +321,8 @@ properties! { Polygon: |this|
 #[pymethods]
 impl Polygon {
     #[new]
-    #[pyo3(signature = (points, **others))]
-    fn new(points: Table<2>, others: Option<&Keywords>) -> PyResult<PyClassInitializer<Self>> {
-        Options::refuse("polygon", others, &["points"])?;
+    #[pyo3(signature = (points, **_others))]
+    fn new(points: Table<2>, _others: Option<Stray>) -> PyResult<PyClassInitializer<Self>> {
         made(Form::Polygon { points: points.rows() }, Self(points.rows()))
     }
 }
@@ -307,19 +332,29 @@ impl Polygon {
 /// >>> rs.find_pairs([(0, 0, 10, 10), (10, 0, 10, 10), (15, 5, 10, 10)]).tolist()
 /// [[1, 2]]
 #[pyfunction]
-pub fn find_pairs(py: Python<'_>, boxes: Table<4>) -> Given<'_> {
+#[pyo3(signature = (boxes, **_others))]
+pub fn find_pairs(py: Python<'_>, boxes: Table<4>, _others: Option<Stray>) -> Given<'_> {
     let mut finder = PairFinder::with_workers(crate::threads::workers(None)?);
     py.detach(|| guarded(|| Ok(Rows(finder.find(&boxes.rows())?.to_vec()))))?.give(py)
 }
 
 /// The first point from `a` to `b` that is also on the segment from `c` to `d`, or None.
 #[pyfunction]
-pub fn segment_crossing(py: Python<'_>, a: Point, b: Point, c: Point, d: Point) -> Given<'_> {
+#[pyo3(signature = (a, b, c, d, **_others))]
+pub fn segment_crossing(
+    py: Python<'_>,
+    a: Point,
+    b: Point,
+    c: Point,
+    d: Point,
+    _others: Option<Stray>,
+) -> Given<'_> {
     geometry::segment_crossing(a.0, b.0, c.0, d.0).give(py)
 }
 
 /// 1 if the point is on the side of the line from `a` to `b` that +y is of +x; -1; or 0 on it.
 #[pyfunction]
-pub fn side_of_line(a: Point, b: Point, point: Point) -> i32 {
+#[pyo3(signature = (a, b, point, **_others))]
+pub fn side_of_line(a: Point, b: Point, point: Point, _others: Option<Stray>) -> i32 {
     geometry::side_of_line(a.0, b.0, point.0) as i32
 }

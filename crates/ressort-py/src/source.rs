@@ -1,7 +1,8 @@
-//! Where a level or a scene came from, so that a pickle can read it again.
+//! Where a level or a scene came from, with the bytes of its files, for a pickle to hold.
 
-use crate::error::{Error, FileError, guarded, unreadable};
+use crate::error::{Error, FileError, damaged, guarded, unreadable};
 use crate::take::Options;
+use path_clean::clean;
 use pyo3::prelude::*;
 use ressort_scene::{LevelError, LevelOptions};
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,8 @@ pub trait Loaded: Sized + Send {
     fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, LevelError>;
 
     fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, LevelError>;
+
+    fn files(&self) -> &[PathBuf];
 }
 
 impl Loaded for ressort_scene::Level {
@@ -25,6 +28,10 @@ impl Loaded for ressort_scene::Level {
 
     fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, LevelError> {
         ressort_scene::level::load_level_from_bytes(&source.path, bytes, &source.options, resolver)
+    }
+
+    fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 }
 
@@ -39,15 +46,23 @@ impl Loaded for ressort_scene::Scene {
         }
         Self::from_level(&Loaded::from_bytes(source, bytes, resolver)?)
     }
+
+    fn files(&self) -> &[PathBuf] {
+        Self::files(self)
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     path: PathBuf,
     options: LevelOptions,
-    /// What the user's `read` gave. With none, the files are on disk.
+    /// With none, it is built in, or must be read from disk again.
+    #[serde(skip)]
     files: BTreeMap<PathBuf, Vec<u8>>,
 }
+
+/// A source as a pickle holds it.
+pub type Stored = (String, BTreeMap<String, Vec<u8>>);
 
 pub fn refused(error: LevelError) -> PyErr {
     FileError::new_err(error.to_string())
@@ -59,20 +74,42 @@ impl Source {
         let read = options.take("read").filter(|read| !read.is_none());
         let mut source = Self { path, options: options.parse()?, files: BTreeMap::new() };
         let Some(read) = read else {
-            let loaded = py.detach(|| source.load())?;
-            // The name of a built-in scene stays as it is.
-            if source.path.is_file() {
-                source.path = std::path::absolute(&source.path)?;
-            }
+            let loaded: T = py.detach(|| source.load())?;
+            source.keep(loaded.files())?;
             return Ok((loaded, source));
         };
         let mut files = BTreeMap::new();
         let loaded = source.resolve(&mut |path| {
             let bytes = read.call1((path,))?.extract::<Vec<u8>>()?;
-            files.insert(path.into(), bytes.clone());
+            files.insert(clean(path), bytes.clone());
             Ok(bytes)
         })?;
         Ok((loaded, Self { files, ..source }))
+    }
+
+    /// Copies the files from disk, unless a Tiled world is among them: that may search its folder.
+    fn keep(&mut self, files: &[PathBuf]) -> io::Result<()> {
+        let is_world =
+            |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("world"));
+        if files.iter().any(is_world) {
+            self.path = std::path::absolute(&self.path)?;
+        } else if !files.is_empty() {
+            for path in files {
+                self.files.insert(clean(path), std::fs::read(path)?);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn stored(&self) -> PyResult<Stored> {
+        let file =
+            |(path, bytes): (&PathBuf, &Vec<u8>)| (path.display().to_string(), bytes.clone());
+        Ok((written(self)?, self.files.iter().map(file).collect()))
+    }
+
+    pub fn revive((text, files): Stored) -> PyResult<Self> {
+        let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect();
+        Ok(Self { files, ..read_back(&text)? })
     }
 
     pub fn load<T: Loaded>(&self) -> PyResult<T> {
@@ -81,7 +118,7 @@ impl Source {
             return loaded.map_err(|error| unreadable(&self.path, error));
         }
         self.resolve(&mut |path| {
-            self.files.get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
+            self.files.get(&clean(path)).cloned().ok_or(io::ErrorKind::NotFound.into())
         })
     }
 
@@ -97,5 +134,5 @@ pub fn written(value: &impl Serialize) -> PyResult<String> {
 }
 
 pub fn read_back<T: serde::de::DeserializeOwned>(text: &str) -> PyResult<T> {
-    serde_json::from_str(text).map_err(|error| Error::new_err(format!("a damaged pickle: {error}")))
+    serde_json::from_str(text).map_err(damaged)
 }

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from .._painting import camera_for
-from .._ressort import Scene
+from .._ressort import Camera, Scene
 from ._paint import draw
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from .._ressort import Body, Camera, Events, FieldMap, SoftBody, Trail, World
+    from .._ressort import Body, Events, FieldMap, SoftBody, Trail, World
     from .._types import Pair, Rect
 
 _CLICKS = {"left click": -1, "middle click": -2, "right click": -3}
@@ -83,7 +82,7 @@ class Window:
             camera = self.world.camera(size)
             camera.zoom *= zoom
             return camera
-        camera = camera_for(self.world, size)
+        camera = Camera(size, y_up=self.world.up[1] > 0)
         camera.fit((0, 0, size[0] / zoom, size[1] / zoom) if view is None else view)
         if self.follow is not None:
             if self.world.tile_maps or self.world.room:

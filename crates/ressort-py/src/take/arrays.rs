@@ -6,6 +6,7 @@ use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::types::PyList;
 
 /// The shape of an array, and its items.
 pub fn numbers<T: Element + Copy>(value: &Bound<'_, PyAny>) -> PyResult<(Vec<usize>, Vec<T>)> {
@@ -13,7 +14,7 @@ pub fn numbers<T: Element + Copy>(value: &Bound<'_, PyAny>) -> PyResult<(Vec<usi
     let py = value.py();
     // NumPy takes a set, a generator or the values of a dict for one object.
     if !value.hasattr(intern!(py, "__getitem__"))? && value.try_iter().is_ok() {
-        return numbers(&py.get_type::<pyo3::types::PyList>().call1((value,))?);
+        return numbers(&py.get_type::<PyList>().call1((value,))?);
     }
     let array =
         CONVERT.import(py, "numpy", "require")?.call1((value, T::get_dtype(py), ["C", "A"]))?;
@@ -65,6 +66,11 @@ fn misshapen(wanted: &str, shape: &[usize]) -> PyErr {
 /// Rows of whole numbers, which may differ in length.
 pub fn integer_rows(rows: &Bound<'_, PyAny>) -> PyResult<Vec<Vec<i32>>> {
     let read = |row: Bound<'_, PyAny>| {
+        if let Ok(list) = row.cast_exact::<PyList>()
+            && let Ok(values) = list.iter().map(|item| item.extract()).collect()
+        {
+            return Ok(values);
+        }
         let values = numbers::<f64>(&row).ok().filter(|(shape, _)| shape.len() == 1);
         let values = values.and_then(|(_, values)| values.into_iter().map(whole).collect());
         values.ok_or_else(|| wrong_type("a row of whole numbers", &row))

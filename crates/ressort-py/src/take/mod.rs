@@ -5,13 +5,13 @@ mod options;
 mod plain;
 
 pub use arrays::{Table, integer_rows, numbers};
-pub use options::{Keywords, Options, field_names, parsed};
+pub use options::{Keywords, Options, Stray, field_names, parsed};
 pub use plain::plain;
 
-use crate::error::wrong_type;
+use crate::error::{Error, wrong_type};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use ressort::{IVec2, Rect, Vec2};
+use ressort::{Color, IVec2, Rect, Vec2};
 
 /// The items of a sequence of just this length.
 #[inline]
@@ -75,6 +75,27 @@ arguments! {
     };
     /// Anything that is true or false, as a key's state may be a number.
     Truth(bool), "True or False", |value| value.is_truthy().ok();
+}
+
+/// Three or four channels, or a text that CSS takes for a colour.
+pub struct AnyColor(pub Color);
+
+impl<'py> FromPyObject<'_, 'py> for AnyColor {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let channels = if let Ok(text) = value.extract::<&str>() {
+            let advice = "is not a colour; write a CSS name, \"#rrggbb\" or a pygame.Color";
+            let unknown = |_| Error::new_err(format!("{text:?} {advice}"));
+            let color = color::parse_color(text).map_err(unknown)?;
+            color.to_alpha_color::<color::Srgb>().to_rgba8().to_u8_array()
+        } else {
+            let opaque = || items(&value).map(|[red, green, blue]| [red, green, blue, 255]);
+            let wanted = || wrong_type("3 or 4 whole numbers from 0 to 255", &value);
+            items(&value).or_else(opaque).ok_or_else(wanted)?
+        };
+        Ok(Self(Color(channels)))
+    }
 }
 
 fn whole(number: f64) -> Option<i32> {

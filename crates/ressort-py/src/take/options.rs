@@ -2,7 +2,7 @@
 
 use super::plain;
 use crate::error::Error;
-use crate::give::json;
+use crate::give::exact_json;
 use crate::world::World;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -12,6 +12,20 @@ use serde::{Serialize, forward_to_deserialize_any};
 use serde_json::{Map, Value};
 
 pub type Keywords<'py> = Bound<'py, PyDict>;
+
+/// The `**others` of a call whose arguments are all required. It takes a misspelt keyword, so that
+/// the call is refused for the missing one, by its right name; and it refuses any surplus one.
+pub enum Stray {}
+
+impl<'py> FromPyObject<'_, 'py> for Stray {
+    type Error = PyErr;
+
+    #[cold]
+    fn extract(keywords: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let name = keywords.cast::<PyDict>()?.keys().get_item(0)?;
+        Err(PyTypeError::new_err(format!("unexpected argument '{name}'")))
+    }
+}
 
 /// The arguments of one call, on their way to a definition.
 pub struct Options<'py> {
@@ -50,7 +64,7 @@ impl<'py> Options<'py> {
 
     /// Starts from this definition instead of the default.
     pub fn over(mut self, definition: &impl Serialize) -> Self {
-        if let Value::Object(fields) = json(definition) {
+        if let Value::Object(fields) = exact_json(definition) {
             self.fields = fields;
         }
         self
@@ -90,7 +104,7 @@ impl<'py> Options<'py> {
                 inner.given.extend(self.take(field).map(|value| (field.into(), value)));
             }
         }
-        self.fields.insert(name.into(), json(&inner.parse::<Inner>()?));
+        self.fields.insert(name.into(), exact_json(&inner.parse::<Inner>()?));
         Ok(self)
     }
 

@@ -1,15 +1,14 @@
 //! Any Python value as plain data, from which serde builds the engine's definitions.
 
-use super::{Area, Bits};
+use super::{AnyColor, Area, Bits};
 use crate::controller::Controller;
 use crate::error::{Error, wrong_type};
-use crate::give::json;
+use crate::give::exact_json;
 use crate::shape::AnyShape;
 use crate::view::View;
 use crate::world::World;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyIterator, PyString, PyType};
-use ressort::Color;
 use serde_json::{Map, Number, Value};
 
 /// Deeper than any definition, so a list that holds itself ends here.
@@ -29,13 +28,15 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Some names take more forms in Python than in a file.
     fn named(self, key: &str, value: &Bound<'_, PyAny>) -> PyResult<Value> {
-        let shape = |value: &Bound<'_, PyAny>| value.extract().map(|AnyShape(shape)| json(&shape));
+        let shape =
+            |value: &Bound<'_, PyAny>| value.extract().map(|AnyShape(shape)| exact_json(&shape));
         match key {
-            _ if value.is_none() || value.is_instance_of::<PyString>() => self.any(value),
-            "color" => color(value).map(|color| json(&color)),
+            _ if value.is_none() => self.any(value),
+            "color" => value.extract().map(|AnyColor(color)| exact_json(&color)),
+            _ if value.is_instance_of::<PyString>() => self.any(value),
             "shape" => shape(value),
             "shapes" => value.try_iter()?.map(|item| shape(&item?)).collect(),
-            "bounds" => value.extract().map(|Area(rect)| json(&rect)),
+            "bounds" => value.extract().map(|Area(rect)| exact_json(&rect)),
             "mask" | "layers" => value.extract().map(|Bits(bits)| bits.into()),
             _ => self.any(value),
         }
@@ -60,10 +61,10 @@ impl Reader<'_> {
             };
             dict.copy()?.iter().map(entry).collect::<PyResult<Map<_, _>>>().map(Value::Object)
         } else if let Ok(controller) = value.cast::<Controller>() {
-            Ok(json(&controller.get().0))
+            Ok(exact_json(&controller.get().0))
         } else if value.is_instance_of::<View>() {
             let world = self.world.ok_or_else(|| wrong_type("(x, y) or a number", value))?;
-            Ok(json(&world.handle_of(value)?))
+            Ok(exact_json(&world.handle_of(value)?))
         } else if value.is_instance_of::<PyType>() {
             Err(wrong_type("a value (are its brackets missing?)", value))
         } else if value.len().is_ok() || value.is_instance_of::<PyIterator>() {
@@ -87,10 +88,4 @@ fn number(value: &Bound<'_, PyAny>) -> PyResult<Value> {
     }
     let finite = Number::from_f64(number).map(Value::Number);
     finite.ok_or_else(|| Error::new_err(format!("must be finite, not {value}")))
-}
-
-fn color(value: &Bound<'_, PyAny>) -> PyResult<Color> {
-    let opaque = || super::items(value).map(|[red, green, blue]| [red, green, blue, 255]);
-    let channels = super::items(value).or_else(opaque);
-    channels.map(Color).ok_or_else(|| wrong_type("3 or 4 whole numbers from 0 to 255", value))
 }

@@ -2,7 +2,7 @@
 
 use super::{Flock, Group, Live, Members};
 use crate::give::Given;
-use crate::take::{Keywords, Options, Point, Table};
+use crate::take::{Keywords, Options, Point, Stray, Table};
 use crate::world::{reactions, vectors};
 use pyo3::prelude::*;
 
@@ -11,14 +11,13 @@ redefinable!(Group: "group", |engine, id| engine.group(id)?.clone(), redefine_gr
 #[pymethods]
 impl Group {
     /// The way to its goal for a disc at this point, or None if there is none.
-    #[pyo3(signature = (point, radius, **others))]
+    #[pyo3(signature = (point, radius, **_others))]
     fn way_from<'py>(
         slf: &Bound<'py, Self>,
         point: Point,
         radius: f32,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> Given<'py> {
-        Options::refuse("way_from", others, &["point", "radius"])?;
         slf.read(|engine, id| engine.way_to_goal(id, point.0, radius))
     }
 }

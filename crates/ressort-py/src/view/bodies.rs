@@ -1,10 +1,10 @@
 //! Many bodies at once, read and written as arrays.
 
 use super::body::Boxed;
-use crate::error::wrong_type;
+use crate::error::{Error, wrong_type};
 use crate::give::{Column, Give, Given, Rows, WidePoint, wide};
 use crate::source::{read_back, written};
-use crate::take::{Table, index};
+use crate::take::{Stray, Table, index};
 use crate::view::View;
 use crate::world::{Core, Engine, World, locked};
 use pyo3::prelude::*;
@@ -45,6 +45,19 @@ impl Members {
     }
 }
 
+/// Some members, and the world's revision when they were found.
+#[derive(Default)]
+pub struct Found(Option<(u64, Arc<[Body]>)>);
+
+impl Found {
+    fn fresh(&mut self, members: &Members, engine: &Engine, revision: u64) -> Result<Arc<[Body]>> {
+        match &self.0 {
+            Some((seen, ids)) if *seen == revision => Ok(ids.clone()),
+            _ => Ok(self.0.insert((revision, members.find(engine)?)).1.clone()),
+        }
+    }
+}
+
 /// Many characters or particles: a sequence of their views, with arrays for all at once.
 ///
 /// Those that are removed drop out of it. Each array is a new copy with a row for each body, so to
@@ -59,20 +72,24 @@ impl Members {
 pub struct Bodies {
     world: Py<World>,
     members: Members,
-    /// The members, and the world's revision when they were found.
-    found: Mutex<Option<(u64, Arc<[Body]>)>>,
+    found: Mutex<Found>,
 }
 
 impl Bodies {
     pub fn of(world: &Bound<'_, World>, members: Members) -> Self {
-        Self { world: world.clone().unbind(), members, found: Mutex::new(None) }
+        Self { world: world.clone().unbind(), members, found: Mutex::default() }
     }
 
     fn ids(&self, core: &mut Core) -> Result<Arc<[Body]>> {
-        match &mut *locked(&self.found) {
-            Some((revision, ids)) if *revision == core.revision => Ok(ids.clone()),
-            stale => Ok(stale.insert((core.revision, self.members.find(core.engine())?)).1.clone()),
-        }
+        // `world.particles` and the like are new at each use, so the world keeps what they found.
+        let [characters, particles, agents] = &mut core.found;
+        let found = match self.members {
+            Members::Characters => characters,
+            Members::Particles => particles,
+            Members::Agents => agents,
+            _ => &mut *locked(&self.found),
+        };
+        found.fresh(&self.members, core.stage.engine(), core.revision)
     }
 
     fn ids_now(&self, py: Python<'_>) -> PyResult<Arc<[Body]>> {
@@ -140,8 +157,9 @@ impl Bodies {
         })
     }
 
-    fn views<'py>(&self, py: Python<'py>) -> Given<'py> {
-        self.ids_now(py)?.to_vec().give(self.world.bind(py))
+    fn place_of(&self, body: &Bound<'_, PyAny>) -> PyResult<Option<usize>> {
+        let Ok(id) = self.world.get().id_of::<Body>(body) else { return Ok(None) };
+        Ok(self.ids_now(body.py())?.iter().position(|&member| member == id))
     }
 }
 
@@ -192,7 +210,8 @@ arrays! {
 #[pymethods]
 impl Bodies {
     #[new]
-    fn new(py: Python<'_>, views: &Bound<'_, PyAny>) -> PyResult<Self> {
+    #[pyo3(signature = (views, **_others))]
+    fn new(py: Python<'_>, views: &Bound<'_, PyAny>, _others: Option<Stray>) -> PyResult<Self> {
         let views = views.try_iter()?.collect::<PyResult<Vec<_>>>()?;
         let Some(first) = views.first() else {
             return Ok(Self::of(&Bound::new(py, World::empty()?)?, Members::Listed(Vec::new())));
@@ -223,8 +242,13 @@ impl Bodies {
     }
 
     /// The place of a body among them.
-    fn index<'py>(&self, body: &Bound<'py, PyAny>) -> Given<'py> {
-        self.views(body.py())?.call_method1("index", (body,))
+    #[pyo3(signature = (body, **_others))]
+    fn index(&self, body: &Bound<'_, PyAny>, _others: Option<Stray>) -> PyResult<usize> {
+        self.place_of(body)?.ok_or_else(|| Error::new_err(format!("{body:?} is not among them")))
+    }
+
+    fn __contains__(&self, body: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(self.place_of(body)?.is_some())
     }
 
     #[setter]
@@ -238,7 +262,8 @@ impl Bodies {
     }
 
     /// Holds a force on each until another is set. One force will do for all.
-    fn set_forces(&self, forces: &Bound<'_, PyAny>) -> PyResult<()> {
+    #[pyo3(signature = (forces, **_others))]
+    fn set_forces(&self, forces: &Bound<'_, PyAny>, _others: Option<Stray>) -> PyResult<()> {
         let ids = self.ids_now(forces.py())?;
         let vectors = Table::<2>::for_each_of::<Vec2>(forces, ids.len())?;
         self.world.get().ask(forces.py(), |engine| engine.set_forces(&ids, &vectors))
@@ -252,7 +277,14 @@ impl Bodies {
     }
 
     fn __len__(&self, py: Python<'_>) -> PyResult<usize> {
-        Ok(self.ids_now(py)?.len())
+        self.world.get().with(py, |core| {
+            Ok(match self.members {
+                Members::Characters => core.engine().characters().len(),
+                Members::Particles => core.engine().particles().len(),
+                Members::Agents => core.engine().agents().len(),
+                _ => self.ids(core)?.len(),
+            })
+        })
     }
 
     /// An index gives a view. A slice, a mask or a list of indices gives `Bodies`.
@@ -268,7 +300,7 @@ impl Bodies {
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> Given<'py> {
-        Ok(self.views(py)?.try_iter()?.into_any())
+        Ok(self.ids_now(py)?.to_vec().give(self.world.bind(py))?.try_iter()?.into_any())
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {

@@ -1,8 +1,9 @@
 //! What characters and particles have in common.
 
 use super::{Body, Live};
-use crate::give::{Given, json};
-use crate::take::{Keywords, Options, Point, field_names};
+use crate::give::{Give, Given, json};
+use crate::setting::{Configured, Field};
+use crate::take::{Keywords, Options, Point, Stray, field_names};
 use crate::world::steered;
 use pyo3::prelude::*;
 use ressort::{AgentDef, ParticleDef, Rect, Vec2};
@@ -59,15 +60,36 @@ readings! { Body: |engine, id| zones = engine.zones_of(id);
     progress: json(&engine.agent(id).map(|agent| agent.progress()).unwrap_or_default()),
 }
 
+impl Configured for Body {
+    const OBJECT: &str = "agent";
+
+    fn setting<'py>(slf: &Bound<'py, Self>, name: &str) -> Given<'py> {
+        match (slf.ask(|engine, id| Ok(engine.agent_def(id).ok()))?, name) {
+            (None, _) => ().give(slf.py()),
+            (Some(def), "group") => def.group.give(slf.world()),
+            (Some(def), "behaviours") => def.behaviours.give(slf.world()),
+            (Some(def), _) => Field::of(&def, name).give(slf.world()),
+        }
+    }
+
+    fn configure(slf: &Bound<'_, Self>, changes: Options) -> PyResult<()> {
+        let usual = slf.ask(|engine, id| Ok(engine.agent_def(id).unwrap_or_default()))?;
+        let def = steered(slf.world().get(), usual, changes)?;
+        slf.edit(|engine, id| engine.set_agent(id, def))
+    }
+}
+
 #[pymethods]
 impl Body {
     /// Puts its centre here, with no sweep. It keeps its velocity.
-    fn teleport(slf: &Bound<'_, Self>, position: Point) -> PyResult<()> {
+    #[pyo3(signature = (position, **_others))]
+    fn teleport(slf: &Bound<'_, Self>, position: Point, _others: Option<Stray>) -> PyResult<()> {
         slf.ask(|engine, id| engine.teleport(id, position.0))
     }
 
     /// Holds a force on it until another is set, so that it acts alike at any frame rate.
-    fn set_force(slf: &Bound<'_, Self>, force: Point) -> PyResult<()> {
+    #[pyo3(signature = (force, **_others))]
+    fn set_force(slf: &Bound<'_, Self>, force: Point, _others: Option<Stray>) -> PyResult<()> {
         slf.ask(|engine, id| engine.set_force(id, force.0))
     }
 
@@ -82,9 +104,7 @@ impl Body {
                 return Err(pyo3::exceptions::PyTypeError::new_err(text));
             }
         }
-        let usual = slf.ask(|engine, id| Ok(engine.agent_def(id).unwrap_or_default()))?;
-        let def = steered(slf.world().get(), usual, Options::new("agent", options))?;
-        slf.edit(|engine, id| engine.set_agent(id, def))
+        Self::configure(slf, Options::new(Self::OBJECT, options))
     }
 
     /// Makes an agent a plain body again.
@@ -94,7 +114,7 @@ impl Body {
 
     #[setter]
     fn set_position(slf: &Bound<'_, Self>, position: Point) -> PyResult<()> {
-        Self::teleport(slf, position)
+        Self::teleport(slf, position, None)
     }
 
     #[setter]

@@ -36,8 +36,20 @@ macro_rules! redefinable {
                 slf: &Bound<'_, Self>,
                 options: Option<&$crate::take::Keywords>,
             ) -> PyResult<()> {
-                let options = $crate::take::Options::new($object, options);
-                let def = options.over(&slf.ask(|$engine, $id| Ok($def))?).parse()?;
+                let changes = $crate::take::Options::new($object, options);
+                $crate::setting::Configured::configure(slf, changes)
+            }
+        }
+
+        impl $crate::setting::Configured for $class {
+            const OBJECT: &str = $object;
+
+            fn setting<'py>(slf: &Bound<'py, Self>, name: &str) -> Given<'py> {
+                slf.read(|$engine, $id| Ok($crate::setting::Field::of(&$def, name)))
+            }
+
+            fn configure(slf: &Bound<'_, Self>, changes: $crate::take::Options) -> PyResult<()> {
+                let def = changes.over(&slf.ask(|$engine, $id| Ok($def))?).parse()?;
                 slf.ask(|engine, id| engine.$redefine(id, def))
             }
         }
@@ -89,7 +101,7 @@ mod particle;
 mod soft;
 mod terrain;
 
-pub use bodies::{_load_bodies, Bodies, Members};
+pub use bodies::{_load_bodies, Bodies, Found, Members};
 pub use character::Move;
 pub use terrain::slope;
 
@@ -100,7 +112,7 @@ use crate::world::{Engine, World, locked, native};
 use pyo3::prelude::*;
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 use ressort::{Handle, Result};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::Mutex;
 
 /// An object in a world. It is live: it always shows the object as it is now.
@@ -174,9 +186,7 @@ impl View {
     }
 
     fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.handle.hash(&mut hasher);
-        hasher.finish()
+        rustc_hash::FxBuildHasher.hash_one(self.handle)
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {

@@ -2,7 +2,7 @@
 
 use super::{Emitter, Live, Particle};
 use crate::give::Given;
-use crate::take::Point;
+use crate::take::{Point, Stray};
 use crate::world::World;
 use pyo3::prelude::*;
 use ressort::ParticleDef;
@@ -21,7 +21,12 @@ readings! { Particle: |engine, id| it = engine.particle(id);
 #[pymethods]
 impl Particle {
     /// Changes its momentum by this much.
-    fn apply_impulse(slf: &Bound<'_, Self>, impulse: Point) -> PyResult<()> {
+    #[pyo3(signature = (impulse, **_others))]
+    fn apply_impulse(
+        slf: &Bound<'_, Self>,
+        impulse: Point,
+        _others: Option<Stray>,
+    ) -> PyResult<()> {
         slf.ask(|engine, id| engine.apply_impulse(id, impulse.0))
     }
 
@@ -48,7 +53,8 @@ redefinable!(Emitter: "emitter", |engine, id| engine.emitter(id)?, redefine_emit
 #[pymethods]
 impl Emitter {
     /// Has it glide here in the next tick, leaving particles on the way. Setting `position` jumps.
-    fn move_to(slf: &Bound<'_, Self>, position: Point) -> PyResult<()> {
+    #[pyo3(signature = (position, **_others))]
+    fn move_to(slf: &Bound<'_, Self>, position: Point, _others: Option<Stray>) -> PyResult<()> {
         slf.ask(|engine, id| engine.move_emitter(id, position.0))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Link, Live, Members, SoftBody};
 use crate::give::{Given, Rows};
-use crate::take::{Keywords, Options, Point, Truth};
+use crate::take::{Keywords, Options, Point, Stray, Truth};
 use pyo3::prelude::*;
 use ressort::BlobInput;
 
@@ -22,7 +22,8 @@ readings! { Link: |engine, id| it = engine.link(id);
 #[pymethods]
 impl Link {
     /// Moves the end that is tied to a point in the world.
-    fn drag(slf: &Bound<'_, Self>, point: Point) -> PyResult<()> {
+    #[pyo3(signature = (point, **_others))]
+    fn drag(slf: &Bound<'_, Self>, point: Point, _others: Option<Stray>) -> PyResult<()> {
         slf.ask(|engine, id| engine.drag(id, point.0))
     }
 }
@@ -62,7 +63,8 @@ impl SoftBody {
     }
 
     /// Whether a point is within its surface.
-    fn contains(slf: &Bound<'_, Self>, point: Point) -> PyResult<bool> {
+    #[pyo3(signature = (point, **_others))]
+    fn contains(slf: &Bound<'_, Self>, point: Point, _others: Option<Stray>) -> PyResult<bool> {
         slf.ask(|engine, id| Ok(engine.soft_body(id)?.contains(point.0)))
     }
 

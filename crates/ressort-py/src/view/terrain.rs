@@ -4,7 +4,7 @@ use super::{Live, Solid, TileMap, Zone};
 use crate::error::Error;
 use crate::give::{Column, Give, Given, Rows, json};
 use crate::setting::Settings;
-use crate::take::{Area, Cell, Keywords, Options, Point, Table, parsed};
+use crate::take::{Area, Cell, Keywords, Options, Point, Stray, Table, parsed};
 use crate::world::tile_kind;
 use pyo3::prelude::*;
 use ressort::{Motion, TileKind, Water};
@@ -23,7 +23,8 @@ readings! { TileMap: |engine, id| it = engine.tiles(id);
 
 /// The kind of tile that is a ramp, with its top at these shares of the cell's height, y down.
 #[pyfunction]
-pub fn slope(py: Python<'_>, left: f32, right: f32) -> Given<'_> {
+#[pyo3(signature = (left, right, **_others))]
+pub fn slope(py: Python<'_>, left: f32, right: f32, _others: Option<Stray>) -> Given<'_> {
     let kind = pyo3::types::PyDict::new(py);
     kind.set_item("shapes", TileKind::slope(left, right).shapes.give(py)?)?;
     Ok(kind.into_any())
@@ -40,17 +41,20 @@ impl TileMap {
     }
 
     /// What the tile in a cell is for: "empty", "solid", "one_way", "ladder" or "zone".
-    fn role<'py>(slf: &Bound<'py, Self>, cell: Cell) -> Given<'py> {
+    #[pyo3(signature = (cell, **_others))]
+    fn role<'py>(slf: &Bound<'py, Self>, cell: Cell, _others: Option<Stray>) -> Given<'py> {
         slf.read(|engine, id| Ok(json(&engine.tiles(id)?.role(cell.0))))
     }
 
     /// The (column, row) that holds a point, or None off the map.
-    fn cell_at<'py>(slf: &Bound<'py, Self>, point: Point) -> Given<'py> {
+    #[pyo3(signature = (point, **_others))]
+    fn cell_at<'py>(slf: &Bound<'py, Self>, point: Point, _others: Option<Stray>) -> Given<'py> {
         slf.read(|engine, id| Ok(engine.tiles(id)?.cell_at(point.0)))
     }
 
     /// The (x, y, width, height) that a cell covers.
-    fn cell_rect<'py>(slf: &Bound<'py, Self>, cell: Cell) -> Given<'py> {
+    #[pyo3(signature = (cell, **_others))]
+    fn cell_rect<'py>(slf: &Bound<'py, Self>, cell: Cell, _others: Option<Stray>) -> Given<'py> {
         slf.read(|engine, id| Ok(engine.tiles(id)?.cell_rect(cell.0)))
     }
 
@@ -89,7 +93,8 @@ impl TileMap {
     }
 
     /// What the cells of one value are, as a dict that `set_kind` takes.
-    fn kind<'py>(slf: &Bound<'py, Self>, value: i32) -> Given<'py> {
+    #[pyo3(signature = (value, **_others))]
+    fn kind<'py>(slf: &Bound<'py, Self>, value: i32, _others: Option<Stray>) -> Given<'py> {
         slf.read(|engine, id| Ok(Settings::of(&engine.tiles(id)?.kind(value))))
     }
 
@@ -97,20 +102,28 @@ impl TileMap {
     ///
     /// `kind` is a role, an `rs.slope`, or a dict of `role`, `shapes` (within the unit square),
     /// `separate`, `friction`, `bounce`, `speed` and `color`.
-    fn set_kind(slf: &Bound<'_, Self>, value: i32, kind: &Bound<'_, PyAny>) -> PyResult<()> {
+    #[pyo3(signature = (value, kind, **_others))]
+    fn set_kind(
+        slf: &Bound<'_, Self>,
+        value: i32,
+        kind: &Bound<'_, PyAny>,
+        _others: Option<Stray>,
+    ) -> PyResult<()> {
         let kind = tile_kind(kind)?;
         slf.ask(|engine, id| engine.set_tile_kind(id, value, kind))
     }
 
     /// The `density`, `drag` and `current` of the water in the cells of one value, or None.
-    fn water<'py>(slf: &Bound<'py, Self>, value: i32) -> Given<'py> {
+    #[pyo3(signature = (value, **_others))]
+    fn water<'py>(slf: &Bound<'py, Self>, value: i32, _others: Option<Stray>) -> Given<'py> {
         slf.read(|engine, map| {
             Ok(Settings::of(&engine.water(ressort::Zone::Tiles { map, value })?))
         })
     }
 
     /// Takes the water out of the cells of one value.
-    fn drain(slf: &Bound<'_, Self>, value: i32) -> PyResult<()> {
+    #[pyo3(signature = (value, **_others))]
+    fn drain(slf: &Bound<'_, Self>, value: i32, _others: Option<Stray>) -> PyResult<()> {
         slf.ask(|engine, map| engine.set_water(ressort::Zone::Tiles { map, value }, None))
     }
 
@@ -136,13 +149,18 @@ macro_rules! fixture {
         #[pymethods]
         impl $class {
             /// Puts the centre of its bounds here at once. It carries and pushes nothing.
-            fn teleport(slf: &Bound<'_, Self>, position: Point) -> PyResult<()> {
+            #[pyo3(signature = (position, **_others))]
+            fn teleport(
+                slf: &Bound<'_, Self>,
+                position: Point,
+                _others: Option<Stray>,
+            ) -> PyResult<()> {
                 slf.ask(|engine, id| engine.$teleport(id, position.0))
             }
 
             #[setter]
             fn set_position(slf: &Bound<'_, Self>, position: Point) -> PyResult<()> {
-                Self::teleport(slf, position)
+                Self::teleport(slf, position, None)
             }
         }
     };

@@ -3,8 +3,8 @@
 use super::World;
 use super::bodies::{one_each, vectors};
 use crate::error::{Error, wrong_type};
-use crate::give::{Give, Given, json};
-use crate::take::{Keywords, Options, Point, Table, Truth, parsed, plain};
+use crate::give::{Give, Given, exact_json, json};
+use crate::take::{Keywords, Options, Point, Stray, Table, Truth, parsed, plain};
 use crate::view::{Bodies, Members};
 use pyo3::prelude::*;
 use ressort::{
@@ -141,7 +141,7 @@ pub fn steered(world: &World, mut usual: AgentDef, mut options: Options) -> PyRe
         Some(list) => behaviours(world, &list)?,
         None => std::mem::take(&mut usual.behaviours),
     };
-    let mut fields = json(&usual);
+    let mut fields = exact_json(&usual);
     fields.as_object_mut().map(|fields| ["group", "behaviours"].map(|name| fields.remove(name)));
     Ok(AgentDef { group, behaviours, ..options.over(&fields).parse()? })
 }
@@ -234,16 +234,15 @@ impl World {
     }
 
     /// The start, corners and end of a shortest path for a disc; None if there is none.
-    #[pyo3(signature = (start, end, radius, **others))]
+    #[pyo3(signature = (start, end, radius, **_others))]
     fn shortest_path<'py>(
         &self,
         py: Python<'py>,
         start: Point,
         end: Point,
         radius: f32,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> Given<'py> {
-        Options::refuse("shortest_path", others, &["start", "end", "radius"])?;
         self.detached(py, |core| core.engine().shortest_path(start.0, end.0, radius))?.give(py)
     }
 

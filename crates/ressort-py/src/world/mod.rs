@@ -37,14 +37,15 @@ mod terrain;
 
 pub use agents::{reactions, steered};
 pub use bodies::vectors;
-pub use saving::{_load_view, _load_world, Snapshot, native};
+pub use saving::{_load_scene_snapshot, _load_view, _load_world, Snapshot, native};
 pub use terrain::tile_kind;
 
 use crate::error::{OrRaise, guarded};
 use crate::give::{Give, Given};
 use crate::scene::Show;
-use crate::take::{Keywords, Options, Point};
+use crate::take::{Keywords, Options, Point, Stray};
 use crate::threads;
+use crate::view::Found;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::PyTuple;
@@ -83,6 +84,8 @@ pub struct Core {
     forks: u32,
     /// Goes up whenever objects may have come or gone.
     pub revision: u64,
+    /// All its characters, its particles and its agents.
+    pub found: [Found; 3],
     /// The events of a step that was interrupted.
     undelivered: Vec<Event>,
 }
@@ -93,13 +96,20 @@ pub enum Stage {
     Scene(Box<Show>),
 }
 
+impl Stage {
+    #[inline(always)]
+    pub fn engine(&mut self) -> &mut Engine {
+        match self {
+            Self::Bare(engine) => engine,
+            Self::Scene(show) => show.scene.world_mut(),
+        }
+    }
+}
+
 impl Core {
     #[inline(always)]
     pub fn engine(&mut self) -> &mut Engine {
-        match &mut self.stage {
-            Stage::Bare(engine) => engine,
-            Stage::Scene(show) => show.scene.world_mut(),
-        }
+        self.stage.engine()
     }
 
     #[cold]
@@ -122,7 +132,8 @@ fn empty_engine() -> PyResult<Engine> {
 impl World {
     pub fn empty() -> PyResult<Self> {
         let stage = Stage::Bare(Box::new(empty_engine()?));
-        let core = Core { stage, threads: None, forks: 0, revision: 0, undelivered: Vec::new() };
+        let (found, undelivered) = Default::default();
+        let core = Core { stage, threads: None, forks: 0, revision: 0, found, undelivered };
         Ok(Self { core: core.into(), registry: Default::default() })
     }
 
@@ -299,7 +310,8 @@ impl World {
     }
 
     /// Whether piles and soft bodies that have come to rest may sleep. They may by default.
-    fn set_sleeping(&self, py: Python<'_>, allowed: bool) -> PyResult<()> {
+    #[pyo3(signature = (allowed, **_others))]
+    fn set_sleeping(&self, py: Python<'_>, allowed: bool, _others: Option<Stray>) -> PyResult<()> {
         self.ask(py, |engine| {
             engine.set_sleeping(allowed);
             Ok(())

@@ -3,7 +3,7 @@
 use super::World;
 use crate::give::{Column, Give, Given, Rows};
 use crate::shape::AnyShape;
-use crate::take::{Area, Bits, Keywords, Options, Point, Table, Truth};
+use crate::take::{Area, Bits, Keywords, Options, Point, Stray, Table, Truth};
 use crate::view::{Bodies, Members};
 use pyo3::prelude::*;
 use ressort::{Filter, Hit, IVec2, Vec2};
@@ -118,7 +118,12 @@ impl World {
     }
 
     /// The particles that overlap this box.
-    fn query_particles(slf: &Bound<'_, Self>, rect: Area) -> PyResult<Bodies> {
+    #[pyo3(signature = (rect, **_others))]
+    fn query_particles(
+        slf: &Bound<'_, Self>,
+        rect: Area,
+        _others: Option<Stray>,
+    ) -> PyResult<Bodies> {
         let ids = slf.get().ask(slf.py(), |engine| engine.query_particles(rect.0))?;
         Ok(Bodies::of(slf, Members::these(ids.into_iter().map(Into::into).collect())))
     }

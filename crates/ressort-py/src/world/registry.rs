@@ -7,19 +7,20 @@
 use super::{Engine, World, locked};
 use crate::error::{Error, raised, wrong_type};
 use crate::give::{Give, Given};
+use crate::take::Stray;
 use crate::view::{self, Bodies, View};
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyWeakrefReference};
 use pyo3::{PyTraverseError, PyVisit};
 use ressort::{Body, Event, Handle, Zone};
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub type Carried = HashMap<Handle, Py<PyAny>>;
+pub type Carried = FxHashMap<Handle, Py<PyAny>>;
 
 /// None of the user's objects may be dropped while this is locked: that can run any code.
 #[derive(Default)]
 pub struct Registry {
-    views: HashMap<Handle, Py<PyWeakrefReference>>,
+    views: FxHashMap<Handle, Py<PyWeakrefReference>>,
     carried: Carried,
 }
 
@@ -140,7 +141,7 @@ fn spare_those_awaited(engine: &Engine, gone: &mut Vec<Handle>) {
         Zone::Shape(id) => Handle::from(id),
         Zone::Tiles { map, .. } | Zone::Cell { map, .. } => map.into(),
     };
-    let mut awaited = HashSet::new();
+    let mut awaited = FxHashSet::default();
     for event in engine.waiting_events() {
         if let Event::Exited { body, zone, .. } = *event {
             awaited.extend([body.into(), of_zone(zone)]);
@@ -193,7 +194,12 @@ impl World {
     /// >>> ball = world.add_particle((5, 5))
     /// >>> copy.deepcopy(world).counterpart(ball).position
     /// (5.0, 5.0)
-    fn counterpart<'py>(slf: &Bound<'py, Self>, view: &Bound<'py, View>) -> Given<'py> {
+    #[pyo3(signature = (view, **_others))]
+    fn counterpart<'py>(
+        slf: &Bound<'py, Self>,
+        view: &Bound<'py, View>,
+        _others: Option<Stray>,
+    ) -> Given<'py> {
         let handle = view.get().portable_handle()?;
         match slf.get().ask(slf.py(), |engine| Ok(engine.contains(handle)))? {
             true => handle.give(slf),

@@ -4,8 +4,9 @@ use super::registry::Carried;
 use super::{Engine, Stage, World, locked};
 use crate::error::{Error, guarded};
 use crate::give::{Give, Given};
-use crate::scene::Show;
+use crate::scene::{Origin, Show};
 use crate::source::{Source, read_back, written};
+use crate::take::Stray;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyType};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
@@ -47,6 +48,17 @@ pub fn native<'py>(py: Python<'py>, name: &str) -> Given<'py> {
     py.import("ressort._ressort")?.getattr(name)
 }
 
+impl Saved {
+    fn of(stage: &Stage) -> Self {
+        match stage {
+            Stage::Bare(engine) => Self::Bare(engine.snapshot().into()),
+            Stage::Scene(show) => {
+                Self::Scene(show.scene.snapshot().into(), show.source.clone(), show.held)
+            }
+        }
+    }
+}
+
 impl Snapshot {
     fn carried(&self, py: Python<'_>) -> Carried {
         locked(&self.carried).iter().map(|(&handle, data)| (handle, data.clone_ref(py))).collect()
@@ -57,7 +69,8 @@ impl Snapshot {
 impl Snapshot {
     /// `Snapshot(data)` reads what `to_bytes` wrote, on any machine.
     #[new]
-    fn new(data: std::borrow::Cow<'_, [u8]>) -> PyResult<Self> {
+    #[pyo3(signature = (data, **_others))]
+    fn new(data: std::borrow::Cow<'_, [u8]>, _others: Option<Stray>) -> PyResult<Self> {
         let saved = Saved::Bare(guarded(|| ressort::Snapshot::from_bytes(&data))?.into());
         Ok(Self { saved, carried: Default::default() })
     }
@@ -72,7 +85,17 @@ impl Snapshot {
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
         let (py, this) = (slf.py(), slf.get());
-        (slf.get_type(), (this.to_bytes()?,), listed(this.carried(py))?).into_bound_py_any(py)
+        let carried = listed(this.carried(py))?;
+        let Saved::Scene(saved, source, held) = &this.saved else {
+            return (slf.get_type(), (this.to_bytes()?,), carried).into_bound_py_any(py);
+        };
+        let mut show = Show { scene: source.load()?, held: *held, source: source.clone() };
+        let state = guarded(|| {
+            show.scene.restore(saved);
+            Ok(show.scene.save_state())
+        })?;
+        (native(py, "_load_scene_snapshot")?, (state, show.origin()?), carried)
+            .into_bound_py_any(py)
     }
 
     fn __setstate__(&self, carried: Listed) -> PyResult<()> {
@@ -120,24 +143,18 @@ impl World {
     /// >>> ball.position
     /// (0.0, 0.0)
     fn snapshot(&self, py: Python<'_>) -> PyResult<Snapshot> {
-        let saved = self.with(py, |core| {
-            Ok(match &core.stage {
-                Stage::Bare(engine) => Saved::Bare(engine.snapshot().into()),
-                Stage::Scene(show) => {
-                    Saved::Scene(show.scene.snapshot().into(), show.source.clone(), show.held)
-                }
-            })
-        })?;
+        let saved = self.with(py, |core| Ok(Saved::of(&core.stage)))?;
         Ok(Snapshot { saved, carried: self.all_carried(py).into() })
     }
 
     /// Goes back to a snapshot. Views stay good, and the same calls give the same results.
-    fn restore(slf: &Bound<'_, Self>, snapshot: &Snapshot) -> PyResult<()> {
+    #[pyo3(signature = (snapshot, **_others))]
+    fn restore(slf: &Bound<'_, Self>, snapshot: &Snapshot, _others: Option<Stray>) -> PyResult<()> {
         let fits = slf.get().with(slf.py(), |core| {
             match (&mut core.stage, &snapshot.saved) {
                 (Stage::Bare(engine), Saved::Bare(saved)) => engine.restore(saved),
                 (Stage::Scene(show), Saved::Scene(saved, source, held))
-                    if show.source == *source =>
+                    if Arc::ptr_eq(&show.source, source) || show.source == *source =>
                 {
                     show.scene.restore(saved);
                     show.held = *held;
@@ -219,7 +236,7 @@ pub fn _load_world<'py>(
     class: &Bound<'py, PyType>,
     bytes: &[u8],
     threads: Option<usize>,
-    origin: Option<&str>,
+    origin: Option<Origin>,
 ) -> PyResult<Bound<'py, World>> {
     let stage = match origin {
         Some(origin) => Stage::Scene(Box::new(Show::revive(origin, bytes)?)),
@@ -236,4 +253,11 @@ pub fn _load_world<'py>(
 #[pyfunction]
 pub fn _load_view<'py>(world: &Bound<'py, World>, handle: &str) -> Given<'py> {
     read_back::<Handle>(handle)?.give(world)
+}
+
+/// Pickles name this function, so it must keep its name and its arguments.
+#[pyfunction]
+pub fn _load_scene_snapshot(state: &[u8], origin: Origin) -> PyResult<Snapshot> {
+    let saved = Saved::of(&Stage::Scene(Box::new(Show::revive(origin, state)?)));
+    Ok(Snapshot { saved, carried: Default::default() })
 }

@@ -3,7 +3,7 @@
 use super::World;
 use crate::error::wrong_type;
 use crate::give::{Column, Give, Given, Rows, WidePoint};
-use crate::take::{Keywords, Options, Point};
+use crate::take::{Keywords, Options, Point, Stray};
 use crate::view::View;
 use pyo3::prelude::*;
 use ressort::{Anchor, BlobDef, ClothDef, Handle, LatticeDef, LinkDef, Matter, RopeDef, ShapedDef};
@@ -131,16 +131,15 @@ impl World {
     }
 
     /// Keeps the line through three particles from turning at `b` by more than this many degrees.
-    #[pyo3(signature = (a, b, c, degrees, **others))]
+    #[pyo3(signature = (a, b, c, degrees, **_others))]
     fn add_bend_limit<'py>(
         slf: &Bound<'py, Self>,
         a: &Bound<'py, PyAny>,
         b: &Bound<'py, PyAny>,
         c: &Bound<'py, PyAny>,
         degrees: f32,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> Given<'py> {
-        Options::refuse("bend limit", others, &["a", "b", "c", "degrees"])?;
         let particles = [slf.get().id_of(a)?, slf.get().id_of(b)?, slf.get().id_of(c)?];
         Self::add(slf, None, |engine| engine.add_bend_limit(particles, degrees))
     }
@@ -148,26 +147,24 @@ impl World {
     /// Takes hold of the nearest particle within `reach`, or of the soft body at the point.
     ///
     /// `drag` the link that this gives, and remove it to let go. With nothing there it is None.
-    #[pyo3(signature = (point, reach, **others))]
+    #[pyo3(signature = (point, reach, **_others))]
     fn grab<'py>(
         slf: &Bound<'py, Self>,
         point: Point,
         reach: f32,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> Given<'py> {
-        Options::refuse("grab", others, &["point", "reach"])?;
         slf.get().edit(slf.py(), |engine| engine.grab(point.0, reach))?.give(slf)
     }
 
     /// Removes the links that a segment crosses, and gives them.
-    #[pyo3(signature = (start, end, **others))]
+    #[pyo3(signature = (start, end, **_others))]
     fn cut<'py>(
         slf: &Bound<'py, Self>,
         start: Point,
         end: Point,
-        others: Option<&Keywords>,
+        _others: Option<Stray>,
     ) -> Given<'py> {
-        Options::refuse("cut", others, &["start", "end"])?;
         let links = slf.get().edit(slf.py(), |engine| engine.cut(start.0, end.0))?.give(slf)?;
         Self::release_all(slf).map(|_| links)
     }

@@ -3,7 +3,7 @@
 use super::{Core, Engine, Stage, World, empty_engine};
 use crate::error::{Error, guarded};
 use crate::events::Events;
-use crate::take::{Keywords, Options};
+use crate::take::{Keywords, Options, Stray};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 use ressort::{Event, Result};
@@ -107,7 +107,8 @@ impl World {
     }
 
     /// Whether each tick is timed, for `phase_seconds`. None is at first.
-    fn set_stopwatch(&self, py: Python<'_>, on: bool) -> PyResult<()> {
+    #[pyo3(signature = (on, **_others))]
+    fn set_stopwatch(&self, py: Python<'_>, on: bool, _others: Option<Stray>) -> PyResult<()> {
         fn now() -> f64 {
             static START: LazyLock<Instant> = LazyLock::new(Instant::now);
             START.elapsed().as_secs_f64()

@@ -1,13 +1,16 @@
 //! The engine's values as Python's: vectors as tuples, handles as views, results as the
 //! dataclasses of the package, and whatever comes in numbers as NumPy arrays of their own memory.
 
+mod data;
+
+pub use data::{exact_json, json, json_field};
+
 use crate::world::World;
 use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 use ressort::{Collider, Color, Handle, IVec2, Rect, UVec2, Vec2, Zone};
-use serde::Serialize;
 use serde_json::Value;
 
 pub type Given<'py> = PyResult<Bound<'py, PyAny>>;
@@ -202,12 +205,6 @@ impl<'py, C: Context<'py>, T: Element, const N: usize> Give<'py, C> for Rows<T, 
         let shape = [self.0.len(), N];
         Ok(PyArray1::from_vec(context.python(), self.0.into_flattened()).reshape(shape)?.into_any())
     }
-}
-
-/// A definition as plain data. It goes by way of text, so that an `f32` of 0.8 reads as 0.8.
-pub fn json(definition: &impl Serialize) -> Value {
-    let text = serde_json::to_string(definition).unwrap_or_default();
-    serde_json::from_str(&text).unwrap_or_default()
 }
 
 impl<'py, C: Context<'py>> Give<'py, C> for Value {
