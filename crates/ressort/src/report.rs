@@ -2,7 +2,7 @@
 
 use crate::event::Event;
 use crate::handle::{Body, Id};
-use crate::parallel::Workers;
+use crate::parallel::{Workers, out_of_line};
 use glam::DVec2;
 
 /// A point at which a body's path turned.
@@ -53,12 +53,13 @@ impl Reports {
         jobs: impl ExactSizeIterator<Item = Job> + Send,
         work: impl Fn(Job, &mut Report) + Sync,
     ) {
+        let work = |(job, report): (Job, &mut Report)| work(job, report);
         if jobs.len() <= 1 {
-            return jobs.for_each(|job| work(job, &mut self.all));
+            return jobs.for_each(|job| out_of_line(&work, (job, &mut self.all)));
         }
         self.of_jobs.resize_with(self.of_jobs.len().max(jobs.len()), Report::default);
         self.of_jobs.iter_mut().for_each(|report| report.keeps_bends = self.all.keeps_bends);
-        workers.run(jobs.zip(&mut self.of_jobs), |(job, report)| work(job, report));
+        workers.run(jobs.zip(&mut self.of_jobs), work);
         for report in &mut self.of_jobs {
             self.all.events.append(&mut report.events);
             self.all.bends.append(&mut report.bends);

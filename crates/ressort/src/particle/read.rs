@@ -7,7 +7,8 @@ use super::Particles;
 use super::flight::{Block, LANES};
 use super::soft::outline::{SHARPEST, mitre, outward};
 use crate::handle::{Id, Lineage, ParticleId};
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use crate::parallel::dispatch;
+use fearless_simd::{Level, f32x16, prelude::*};
 use glam::Vec2;
 
 /// Outlines are worked on in batches of about this many corners, which stay in the nearest cache.

@@ -8,11 +8,11 @@ use super::{Particles, Shove, Visitor};
 use crate::error::{MAX_MAGNITUDE, in_range};
 use crate::geometry::Bounds;
 use crate::handle::ParticleId;
-use crate::parallel::Workers;
+use crate::parallel::{Workers, dispatch};
 use crate::report::{Report, Reports};
 use crate::scalar::Bounded;
 use crate::terrain::Stage;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use glam::Vec2;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

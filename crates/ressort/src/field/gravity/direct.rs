@@ -2,8 +2,8 @@
 
 use super::tree::{Item, Leaf};
 use super::{LANES, Law};
-use crate::parallel::Workers;
-use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
+use crate::parallel::{Workers, dispatch};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 use glam::Vec2;
 
 /// Bodies to a job.

@@ -5,9 +5,9 @@
 //! bodies are. Level 0 is the bodies, and level 1 the leaves.
 
 use super::{LANES, Law};
-use crate::parallel::Workers;
+use crate::parallel::{Workers, dispatch};
 use crate::scalar::Bounded;
-use fearless_simd::{dispatch, f32x16, i32x16, prelude::*};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 use glam::Vec2;
 
 /// Bodies to a job. Below this a job finishes its whole subtree, which stays in the cache.

@@ -8,9 +8,9 @@ use super::direct::{Pulled, faded};
 use super::expansion::{Reach, Series};
 use super::tree::{Cell, Item, Tree, side_by_side, span};
 use super::{LANES, Law};
-use crate::parallel::Workers;
+use crate::parallel::{Workers, dispatch};
 use crate::scalar::Bounded;
-use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 use std::ops::Range;
 
 /// A job is one cell. Each finds its own way down from the root, which leaves nothing to share but

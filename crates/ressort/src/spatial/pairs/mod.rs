@@ -19,10 +19,9 @@ mod sweep;
 
 use crate::error::{Check, Error, Result};
 use crate::geometry::Rect;
-use crate::parallel::Workers;
+use crate::parallel::{Workers, dispatch};
 use cuts::Cuts;
 use deal::Deal;
-use fearless_simd::dispatch;
 use search::Search;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};

@@ -4,7 +4,8 @@ use super::cuts::Cuts;
 use super::deal::Deal;
 use super::strip::{Strip, Strips};
 use super::sweep::Sweep;
-use fearless_simd::{Level, dispatch};
+use crate::parallel::dispatch;
+use fearless_simd::Level;
 
 /// A longer strip has left the cache, and is cut without first trying a sweep.
 const LONGEST_SWEEP: usize = 16_384;

@@ -7,10 +7,11 @@ use super::limits::{Close, Limits};
 use super::neighbours::{Nearby, PAGE, Sieve};
 use super::press::Press;
 use super::{Outcome, Tier, crowding};
+use crate::parallel::dispatch;
 use crate::spatial::NeighbourGrid;
 use crate::steering::Scenery;
 use crate::steering::lanes::{LANES, Vectors, columns, greater, lesser, only, rows, spread};
-use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
+use fearless_simd::{f32x16, mask32x16, prelude::*};
 
 /// An agent that makes less than this share of the speed that it intends is held up.
 const HELD_UP: f32 = 0.25;

@@ -1,6 +1,7 @@
 //! Alignment, cohesion and separation, for sixteen boids at once. `docs/crowds.md` has the formula.
 
 use super::{Boid, FlockDef, Reaction};
+use crate::parallel::dispatch;
 use crate::scalar::Bounded;
 use crate::spatial::{NeighbourGrid, Placed};
 use crate::steering::lanes::{
@@ -8,7 +9,7 @@ use crate::steering::lanes::{
 };
 use crate::steering::walls::Walls;
 use crate::steering::{Scenery, any_direction};
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 use glam::Vec2;
 use smallvec::SmallVec;
 

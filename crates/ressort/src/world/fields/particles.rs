@@ -4,11 +4,11 @@ use crate::field::{
     Attractor, Batch, Encounter, Fields, Floater, Hull, Kick, Orbiter, PARTY, Pulls, Swing,
     at_same_energy,
 };
-use crate::parallel::Workers;
+use crate::parallel::{Workers, dispatch};
 use crate::particle::Particle;
 use crate::scalar::Bounded;
 use crate::world::State;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use glam::{DVec2, Vec2};
 
 /// Particles to a job.
