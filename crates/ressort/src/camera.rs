@@ -1,4 +1,7 @@
 //! A camera: world to screen and back, and smooth following.
+//!
+//! Following is exponential decay, solved exactly over each frame, so the lag is the same at any
+//! frame rate. Snapping counts the centre from the target's pixel, so that the target never shivers.
 
 use crate::error::{Check, Result};
 use crate::geometry::Rect;

@@ -1,4 +1,7 @@
 //! Turns frame times into whole ticks.
+//!
+//! Each frame's time is added to what is owed, the whole ticks in that are run, and the fraction that
+//! is left is the blend for drawing.
 
 /// After a stall the clock catches up by at most this many seconds, and forgets the rest.
 const MAX_CATCH_UP: f64 = 0.25;

@@ -1,4 +1,7 @@
 //! The draw list: all that a painter needs to show a world, as plain shapes in bulk.
+//!
+//! Each store adds what it has in view to one of five layers. A layer keeps a list for each kind of
+//! shape, so a painter needs five loops and no knowledge of physics.
 
 use crate::geometry::{Rect, Shape};
 use glam::Vec2;
@@ -129,7 +132,8 @@ impl DrawList {
 pub struct DrawLayer {
     /// Filled boxes.
     pub boxes: Vec<(Rect, Color)>,
-    /// Filled polygons, which may be concave, as ranges of [`points`](Self::points).
+    /// Filled polygons, which may be concave, as ranges of [`points`](Self::points). See also
+    /// [`triangles`](Self::triangles).
     pub polygons: Vec<(Range<usize>, Color)>,
     /// The corners of the polygons.
     pub points: Vec<Vec2>,
@@ -142,6 +146,31 @@ pub struct DrawLayer {
 }
 
 impl DrawLayer {
+    /// The [`polygons`](Self::polygons) cut into triangles, for a painter that fills nothing else.
+    ///
+    /// ```
+    /// use ressort::{Color, DrawLayer, Shape, Vec2};
+    ///
+    /// let dart = Shape::polygon([(0.0, 0.0), (4.0, 2.0), (0.0, 4.0), (1.0, 2.0)]);
+    /// let mut layer = DrawLayer::default();
+    /// layer.add(&dart, Vec2::ZERO, Color::SOLID);
+    /// let area = |([a, b, c], _): ([Vec2; 3], Color)| (b - a).perp_dot(c - a).abs() / 2.0;
+    /// assert_eq!(layer.triangles().into_iter().map(area).collect::<Vec<_>>(), [3.0, 3.0]);
+    /// ```
+    pub fn triangles(&self) -> Vec<([Vec2; 3], Color)> {
+        let (mut earcut, mut flat, mut indices) = (earcut::Earcut::new(), vec![], vec![]);
+        let mut triangles = Vec::new();
+        for (range, color) in &self.polygons {
+            let corners = &self.points[range.clone()];
+            flat.clear();
+            flat.extend(corners.iter().map(|corner| corner.as_dvec2().to_array()));
+            earcut.earcut_slice(&flat, &[], &mut indices);
+            let triangle = |indices: &[u32; 3]| (indices.map(|at| corners[at as usize]), *color);
+            triangles.extend(indices.as_chunks().0.iter().map(triangle));
+        }
+        triangles
+    }
+
     /// Adds a shape, moved by `offset`.
     pub fn add(&mut self, shape: &Shape, offset: Vec2, color: Color) {
         match shape {

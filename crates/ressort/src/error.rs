@@ -1,4 +1,7 @@
 //! What the engine refuses, and the checks that every definition shares.
+//!
+//! A call runs all its [`Check`]s before it changes anything. Each check names the object and the
+//! field, so that scene files and Python can point at the very key.
 
 use glam::Vec2;
 

@@ -1,4 +1,7 @@
 //! What happened in a step, as data.
+//!
+//! No callback runs inside a tick. Each job notes its events in a report of its own, and the tick
+//! ends by sorting them by body, so their order does not depend on threads.
 
 use crate::geometry::ShapeHit;
 use crate::handle::{

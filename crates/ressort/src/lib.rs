@@ -17,8 +17,26 @@
 //! # Ok::<(), ressort::Error>(())
 //! ```
 //!
-//! Start at [`World`]. The [`geometry`] module, [`PairFinder`], [`Camera`] and [`GridWalker`] also
-//! work without one.
+//! Each object is made from a definition with defaults, and is named from then on by a handle.
+//!
+//! | For | Start at |
+//! |---|---|
+//! | The loop | [`World::advance`], [`Event`], [`World::draw`], [`Camera`] |
+//! | Terrain | [`TileMapDef`], [`SolidDef`], [`ZoneDef`], [`World::cast_ray`] |
+//! | Characters | [`CharacterDef`], [`Platformer`], [`TopDown`], [`World::move_character`] |
+//! | Particles and soft bodies | [`ParticleDef`], [`LinkDef`], [`RopeDef`], [`ClothDef`], [`BlobDef`] |
+//! | Fields and water | [`AttractorDef`], [`RegionDef`], [`MutualGravity`], [`Water`] |
+//! | Crowds | [`AgentDef`], [`GroupDef`], [`FlockDef`] |
+//! | Rollback and saved games | [`Snapshot`], [`World::state_hash`] |
+//! | With no world | [`geometry`], [`PairFinder`], [`GridWalker`] |
+//!
+//! The crate `ressort-scene` loads Tiled and LDtk levels. Have your game optimise its dependencies
+//! in debug builds too, with `opt-level = 2` under `[profile.dev.package."*"]`.
+//!
+//! | Feature | Default | Effect |
+//! |---|---|---|
+//! | `threads` | On | Large worlds use every core, except on wasm. See [`Workers`]. |
+//! | `mint` | Off | Vectors convert to and from those of `mint`. |
 
 mod camera;
 mod character;

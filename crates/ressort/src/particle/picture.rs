@@ -6,18 +6,17 @@ use crate::draw::{Color, DrawLayer};
 use crate::geometry::Bounds;
 use glam::Vec2;
 
-const LINK: Color = Color::hex(0xc9d1f0ff);
 /// The turns in the coil that stands for a spring.
 const TURNS: u16 = 8;
 
 fn usual_color(kind: SoftKind) -> Color {
-    Color::hex(match kind {
-        SoftKind::Rope | SoftKind::Bridge => 0xd9a86cff,
-        SoftKind::Cloth => 0xff9bb3ff,
-        SoftKind::Lattice => 0x5a9cf0ff,
-        SoftKind::Blob => 0xe86a9aff,
-        SoftKind::Shaped => 0xe08a3cff,
-    })
+    match kind {
+        SoftKind::Rope | SoftKind::Bridge => Color::ROPE,
+        SoftKind::Cloth => Color::AGENT,
+        SoftKind::Lattice => Color::CALM,
+        SoftKind::Blob => Color::BLOB,
+        SoftKind::Shaped => Color::CRATE,
+    }
 }
 
 fn polygon(layer: &mut DrawLayer, points: impl IntoIterator<Item = Vec2>, color: Color) {
@@ -76,7 +75,8 @@ impl Particles {
         let (def, across) = (&link.style.def, (b - a).perp().normalize_or_zero());
         let body = link.style.body.and_then(|id| self.softs.handles.index(id).ok());
         let body = body.map(|index| &self.softs.all[index]);
-        let usual = body.map_or(LINK, |it| it.form.color.unwrap_or(usual_color(it.form.kind)));
+        let usual =
+            body.map_or(Color::LINK, |it| it.form.color.unwrap_or(usual_color(it.form.kind)));
         let color = def.color.unwrap_or(usual);
         let closed = body.is_some_and(|body| body.is_closed());
         let filled = closed && body.is_some_and(|body| body.form.kind != SoftKind::Lattice);

@@ -1,4 +1,8 @@
 //! The world: it holds the stores, and its step calls them in order.
+//!
+//! No store knows another. Each file here gives [`World`] the calls of one subject, and carries plain
+//! data between stores; `step` has the order of a tick. All that the future depends on is in
+//! `State`, so a snapshot is a clone of it.
 
 mod agents;
 mod aim;

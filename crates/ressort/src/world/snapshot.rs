@@ -1,4 +1,7 @@
 //! Saving, restoring and comparing a world's state.
+//!
+//! A snapshot is a clone of the state, in which what seldom changes is shared behind `Arc`. A hash
+//! is the same state serialised straight into XXH3, a part at a time.
 
 use super::{State, World, WorldDef};
 use crate::error::Result;
