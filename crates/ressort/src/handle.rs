@@ -2,11 +2,11 @@
 //!
 //! Stores keep their objects in dense arrays. A handle names a slot, the slot names the object's
 //! place in those arrays, and the slot's generation goes up when the object is removed, so an old
-//! handle never names a new object. The list of free slots is part of the state: after a rollback
-//! the same calls give the same handles.
+//! handle never names a new object. A slot that has run out of generations is not used again. The
+//! list of free slots is part of the state: after a rollback the same calls give the same handles.
 
 use crate::error::{Error, Result};
-use crate::lists::append;
+use crate::lists::{append, make_room};
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Which world made a handle. It differs from run to run, so comparisons and hashes ignore it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Maker(u32);
+pub(crate) struct Maker(u16);
 
 impl Default for Maker {
     /// That of a handle that has been through serde. Every world takes it.
@@ -23,39 +23,20 @@ impl Default for Maker {
     }
 }
 
-const UNKNOWN: u32 = u32::MAX;
-
-impl PartialEq for Maker {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-impl Eq for Maker {}
-impl PartialOrd for Maker {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-impl Ord for Maker {
-    fn cmp(&self, _: &Self) -> std::cmp::Ordering {
-        std::cmp::Ordering::Equal
-    }
-}
-impl std::hash::Hash for Maker {
-    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
-}
+const UNKNOWN: u16 = u16::MAX;
 
 /// The makers whose handles a world takes: itself, and the worlds it has restored a snapshot of.
 #[derive(Clone, Debug)]
 pub(crate) struct Lineage {
-    own: u32,
-    adopted: Vec<u32>,
+    own: u16,
+    adopted: Vec<u16>,
 }
 
 impl Lineage {
     pub fn new() -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
-        Self { own: NEXT.fetch_add(1, Ordering::Relaxed), adopted: Vec::new() }
+        let own = NEXT.fetch_add(1, Ordering::Relaxed) % u32::from(UNKNOWN);
+        Self { own: own as u16, adopted: Vec::new() }
     }
 
     /// That of a world that has been through bytes: any world may have made its handles.
@@ -77,37 +58,90 @@ impl Lineage {
 
     #[inline]
     pub fn check<I: Id>(&self, id: I) -> Result<I> {
-        if self.knows(id.key().maker.0) { Ok(id) } else { Err(Error::Foreign { object: I::NAME }) }
+        if self.knows(id.key().0 as u16) { Ok(id) } else { Err(Error::Foreign { object: I::NAME }) }
     }
 
     #[inline]
-    fn knows(&self, maker: u32) -> bool {
+    fn knows(&self, maker: u16) -> bool {
         maker == self.own || self.has_adopted(maker)
     }
 
     #[cold]
-    fn has_adopted(&self, maker: u32) -> bool {
+    fn has_adopted(&self, maker: u16) -> bool {
         maker == UNKNOWN || self.adopted.iter().any(|&it| it == maker || it == UNKNOWN)
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// A slot, a generation and a maker, from the top bit down. It is packed so as to pad nothing.
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(from = "u64", into = "u64")]
-pub(crate) struct Key {
-    slot: u32,
-    generation: u32,
-    maker: Maker,
+#[repr(Rust, packed(4))]
+pub(crate) struct Key(u64);
+
+impl Key {
+    /// No living object has this slot, or this generation.
+    const LAST_SLOT: u32 = (1 << 27) - 1;
+    pub const LAST_GENERATION: u32 = (1 << 21) - 1;
+
+    #[inline]
+    pub fn new(slot: u32, generation: u32, maker: Maker) -> Self {
+        Self(u64::from(slot) << 37 | u64::from(generation) << 16 | u64::from(maker.0))
+    }
+
+    #[inline]
+    fn slot(self) -> u32 {
+        (self.0 >> 37) as u32
+    }
+
+    #[inline]
+    pub fn generation(self) -> u32 {
+        (self.0 >> 16) as u32 & Self::LAST_GENERATION
+    }
+
+    /// All but the maker.
+    #[inline]
+    fn name(self) -> u64 {
+        self.0 >> 16
+    }
+}
+
+impl PartialEq for Key {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+impl Eq for Key {}
+impl PartialOrd for Key {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+impl Ord for Key {
+    #[inline]
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.name().cmp(&other.name())
+    }
+}
+impl std::hash::Hash for Key {
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(u64::from(*self));
+    }
 }
 
 impl From<u64> for Key {
     fn from(bits: u64) -> Self {
-        Self { slot: bits as u32, generation: (bits >> 32) as u32, maker: Maker::default() }
+        let (slot, generation) = (bits as u32, (bits >> 32) as u32);
+        Self::new(slot.min(Self::LAST_SLOT), generation.min(Self::LAST_GENERATION), Maker(UNKNOWN))
     }
 }
 
 impl From<Key> for u64 {
+    #[inline]
     fn from(key: Key) -> Self {
-        Self::from(key.generation) << 32 | Self::from(key.slot)
+        Self::from(key.generation()) << 32 | Self::from(key.slot())
     }
 }
 
@@ -118,7 +152,7 @@ pub(crate) trait Id: Copy {
 
     /// A small number that no other living object of this kind has.
     fn slot(self) -> u32 {
-        self.key().slot
+        self.key().slot()
     }
 }
 
@@ -155,7 +189,7 @@ macro_rules! handles {
 
         impl std::fmt::Debug for $id {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                write!(f, "{}({}v{})", stringify!($id), self.0.slot, self.0.generation)
+                write!(f, "{}({}v{})", stringify!($id), self.0.slot(), self.0.generation())
             }
         }
     )*};
@@ -270,49 +304,35 @@ pub(crate) struct Handles<I>(Arc<Table<I>>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Table<I> {
-    slots: Vec<Slot>,
-    free: Vec<u32>,
+    /// By slot.
+    indices: Vec<u32>,
+    /// The handles that will be given next, from the last.
+    free: Vec<I>,
     ids: Vec<I>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(from = "[u32; 2]", into = "[u32; 2]")]
-struct Slot {
-    generation: u32,
-    index: u32,
-}
-
-impl From<[u32; 2]> for Slot {
-    fn from([generation, index]: [u32; 2]) -> Self {
-        Self { generation, index }
-    }
-}
-
-impl From<Slot> for [u32; 2] {
-    fn from(slot: Slot) -> Self {
-        [slot.generation, slot.index]
-    }
-}
+const VACANT: u32 = u32::MAX;
 
 impl<I: Id> TryFrom<Table<I>> for Handles<I> {
     type Error = Error;
 
     fn try_from(table: Table<I>) -> Result<Self> {
-        let handles = Self(table.into());
-        let Table { slots, free, ids } = &*handles.0;
-        let mut free = free.clone();
-        free.sort_unstable();
-        let vacant = (0..).zip(slots).filter(|(_, slot)| slot.index == u32::MAX).map(|(at, _)| at);
-        let named = ids.iter().enumerate().all(|(index, &id)| handles.index(id) == Ok(index));
-        let counted = ids.len() + free.len() == slots.len();
-        crate::saving::ensure("handles", named && counted && vacant.eq(free))?;
-        Ok(handles)
+        let Table { indices, free, ids } = &table;
+        let mut unclaimed: Vec<_> = indices.iter().copied().map(Some).collect();
+        let mut claims = (0..).zip(ids).chain(free.iter().map(|id| (VACANT, id)));
+        let named = claims.all(|(index, id)| {
+            unclaimed.get_mut(id.slot() as usize).and_then(Option::take) == Some(index)
+                && id.key().generation() < Key::LAST_GENERATION
+        });
+        let spent = unclaimed.into_iter().flatten().all(|index| index == VACANT);
+        crate::saving::ensure("handles", named && spent && indices.len() < 1 << 26)?;
+        Ok(Self(table.into()))
     }
 }
 
 impl<I> Default for Handles<I> {
     fn default() -> Self {
-        Self(Arc::new(Table { slots: Vec::new(), free: Vec::new(), ids: Vec::new() }))
+        Self(Arc::new(Table { indices: Vec::new(), free: Vec::new(), ids: Vec::new() }))
     }
 }
 
@@ -320,15 +340,22 @@ impl<I: Id> Handles<I> {
     /// The handle for an object that the store is about to push onto its arrays.
     pub fn insert(&mut self, maker: Maker) -> I {
         let table = Arc::make_mut(&mut self.0);
-        let slot = table.free.pop().unwrap_or_else(|| {
-            append(&mut table.slots, Slot { generation: 0, index: 0 });
-            table.slots.len() as u32 - 1
+        let free = table.free.pop().map(|id| (id.slot(), id.key().generation()));
+        let (slot, generation) = free.unwrap_or_else(|| {
+            assert!(table.indices.len() < Key::LAST_SLOT as usize, "too many of one kind");
+            append(&mut table.indices, VACANT);
+            (table.indices.len() as u32 - 1, 0)
         });
-        let entry = &mut table.slots[slot as usize];
-        entry.index = table.ids.len() as u32;
-        let id = I::from_key(Key { slot, generation: entry.generation, maker });
+        table.indices[slot as usize] = table.ids.len() as u32;
+        let id = I::from_key(Key::new(slot, generation, maker));
         append(&mut table.ids, id);
         id
+    }
+
+    pub fn make_room(&mut self, more: usize) {
+        let table = Arc::make_mut(&mut self.0);
+        make_room(&mut table.indices, more.saturating_sub(table.free.len()));
+        make_room(&mut table.ids, more);
     }
 
     /// Forgets the handle, and gives the index that the store must `swap_remove`.
@@ -337,20 +364,21 @@ impl<I: Id> Handles<I> {
         let table = Arc::make_mut(&mut self.0);
         table.ids.swap_remove(index);
         if let Some(moved) = table.ids.get(index) {
-            table.slots[moved.slot() as usize].index = index as u32;
+            table.indices[moved.slot() as usize] = index as u32;
         }
-        let slot = &mut table.slots[id.slot() as usize];
-        *slot = Slot { generation: slot.generation.wrapping_add(1), index: u32::MAX };
-        table.free.push(id.slot());
+        table.indices[id.slot() as usize] = VACANT;
+        let generation = id.key().generation() + 1;
+        if generation < Key::LAST_GENERATION {
+            append(&mut table.free, I::from_key(Key::new(id.slot(), generation, Maker::default())));
+        }
         Ok(index)
     }
 
     #[inline]
     pub fn index(&self, id: I) -> Result<usize> {
-        match self.0.slots.get(id.slot() as usize) {
-            Some(slot) if slot.generation == id.key().generation && slot.index != u32::MAX => {
-                Ok(slot.index as usize)
-            }
+        let index = self.0.indices.get(id.slot() as usize).map_or(usize::MAX, |&it| it as usize);
+        match self.0.ids.get(index) {
+            Some(living) if living.key() == id.key() => Ok(index),
             _ => Err(Error::Removed { object: I::NAME }),
         }
     }
@@ -358,14 +386,14 @@ impl<I: Id> Handles<I> {
     /// The index of the living object in this slot.
     #[inline]
     pub fn index_of_slot(&self, slot: u32) -> usize {
-        self.0.slots[slot as usize].index as usize
+        self.0.indices[slot as usize] as usize
     }
 
     /// As `index_of_slot`, for any number.
     #[inline]
     pub fn find_slot(&self, slot: u32) -> Option<usize> {
-        let index = self.0.slots.get(slot as usize)?.index;
-        (index != u32::MAX).then_some(index as usize)
+        let index = *self.0.indices.get(slot as usize)?;
+        (index != VACANT).then_some(index as usize)
     }
 
     /// Every handle, in the order of the store's arrays.

@@ -1,7 +1,7 @@
 //! How fields and agents read and push particles in bulk.
 
+use super::def::Materials;
 use super::flight::{Block, LANES};
-use super::materials::Materials;
 use super::{Particle, Particles};
 use crate::parallel::Workers;
 use glam::Vec2;
@@ -33,7 +33,7 @@ impl Pushable<'_> {
     pub fn set_velocity(&mut self, velocity: Vec2) {
         self.block.set_motion(self.lane, self.block.position(self.lane), velocity);
         if self.get().is_resting() {
-            self.block.wake(self.lane, self.materials[self.index].gravity_scale);
+            self.block.wake(self.lane);
         }
     }
 
@@ -42,7 +42,9 @@ impl Pushable<'_> {
     pub fn place(&mut self, from: Vec2, position: Vec2) {
         self.block.set_previous(self.lane, from);
         self.block.set_motion(self.lane, position, self.block.velocity(self.lane));
-        self.block.room[self.lane] = -1.0;
+        if !self.block.rests(self.lane) {
+            self.block.wake(self.lane);
+        }
     }
 }
 
@@ -73,7 +75,7 @@ impl Particles {
     /// Visits every particle with its index, on all threads.
     #[inline]
     pub fn each_mut(&mut self, workers: &Workers, visit: impl Fn(usize, Pushable) + Sync) {
-        let (materials, count) = (&self.materials, self.materials.len());
+        let (materials, count) = (&*self.materials, self.materials.len());
         workers.run(self.blocks.chunks_mut(JOB / LANES).enumerate(), |(job, blocks)| {
             for (at, index) in (job * JOB..count).take(JOB).enumerate() {
                 let (block, lane) = (&mut blocks[at / LANES], at % LANES);

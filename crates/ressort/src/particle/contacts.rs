@@ -41,7 +41,7 @@ impl Particles {
         let away = match key.kind() {
             Key::PARTICLE => particle.position() - find(key.which())?.position(),
             Key::EDGE => {
-                let [a, b] = self.links.at_slot(key.which())?.ends;
+                let [a, b] = self.links.find(key.which())?.ends;
                 let (a, b) = (find(a)?.position(), find(b)?.position());
                 nearest(particle.position() - a, b - a).1
             }

@@ -78,6 +78,8 @@ impl ParticleDef {
     }
 }
 
+pub(super) type Materials = super::shelf::Shelf<Material>;
+
 /// What is read of a particle only when it is near terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Material {

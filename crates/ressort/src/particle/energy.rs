@@ -47,8 +47,7 @@ impl Particles {
             energy.gravitational -=
                 own * f64::from(particle.material().gravity_scale) * gravity.dot(at);
             energy.angular_momentum += own * at.perp_dot(velocity);
-            let links = self.links.around(id.slot()).map(|link| &self.links.all()[link]);
-            for link in links.filter(|link| link.ends[0] == id.slot()) {
+            for link in self.links.links_of(id.slot()).filter(|link| link.ends[0] == id.slot()) {
                 let other = || Some(self.at_slot(link.ends[1]).position());
                 let other = link.style.anchor.map_or_else(other, &locate);
                 let stretch =

@@ -3,6 +3,7 @@
 //! Flight is solved exactly, so a path is the same at any tick rate. Each particle also knows how
 //! far it is sure to be from all terrain; only one that has used up that room is looked at alone.
 
+use super::def::Material;
 use crate::geometry::{Bounds, rounding_at};
 use crate::terrain::Terrain;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
@@ -12,8 +13,8 @@ pub(super) const LANES: usize = 16;
 /// Drag would take a speed down into denormal numbers, which some processors are slow on.
 const LEAST_SPEED: f32 = 1e-20;
 
-/// The pull of a particle at rest: a zero that no gravity scale is stored as.
-pub(super) const RESTING: f32 = -0.0;
+/// The room of a particle at rest: a zero that no distance comes out as.
+const RESTING: f32 = -0.0;
 
 /// The exact solution over some time: `v' = keep·v + reach·g` and `x' = x + reach·v + fall·g`.
 #[derive(Clone, Copy)]
@@ -38,20 +39,49 @@ impl Arc {
 /// One number for each particle of a block.
 type Lanes = [f32; LANES];
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(super) struct Block {
     pub position: [Lanes; 2],
     previous: [Lanes; 2],
     velocity: [Lanes; 2],
     pub radius: Lanes,
-    /// The [`Arc`] of a tick. `pull` is the gravity scale, and zero at rest.
-    keep: Lanes,
-    reach: Lanes,
-    fall: Lanes,
-    pub pull: Lanes,
-    /// How far it can move along either axis and touch nothing. It never changes a result.
+    /// How far it can move along either axis and touch nothing, which never changes a result; or
+    /// `RESTING`.
     pub room: Lanes,
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        let (position, previous, velocity, radius) = Default::default();
+        Self { position, previous, velocity, radius, room: [RESTING; LANES] }
+    }
+}
+
+/// For each particle of a block, the [`Arc`] of a tick and the gravity scale.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Air([Lanes; 4]);
+
+impl Air {
+    /// With no drag, and plain gravity.
+    pub fn usual(dt: f64) -> Self {
+        Self(Self::numbers(dt, 0.0, 1.0).map(|number| [number; LANES]))
+    }
+
+    fn numbers(dt: f64, drag: f32, gravity_scale: f32) -> [f32; 4] {
+        let Arc { keep, reach, fall } = Arc::over(dt, drag);
+        [keep as f32, reach as f32, fall as f32, gravity_scale]
+    }
+
+    pub fn set(&mut self, lane: usize, dt: f64, material: &Material) {
+        let numbers = Self::numbers(dt, material.drag, material.gravity_scale);
+        self.0.iter_mut().zip(numbers).for_each(|(column, number)| column[lane] = number);
+    }
+
+    pub fn copy_lane(&mut self, lane: usize, from: Self, from_lane: usize) {
+        self.0.iter_mut().zip(from.0).for_each(|(ours, theirs)| ours[lane] = theirs[from_lane]);
+    }
 }
 
 /// The part of the world in which no particle may trust its room.
@@ -122,17 +152,22 @@ impl Block {
 
     /// It is then looked at even if it stays still, as it would be after loading.
     #[inline]
-    pub fn wake(&mut self, lane: usize, gravity_scale: f32) {
-        (self.pull[lane], self.room[lane]) = (gravity_scale, -1.0);
+    pub fn wake(&mut self, lane: usize) {
+        self.room[lane % LANES] = -1.0;
+    }
+
+    #[inline]
+    pub fn rest(&mut self, lane: usize) {
+        self.room[lane % LANES] = RESTING;
+    }
+
+    #[inline]
+    pub fn rests(&self, lane: usize) -> bool {
+        self.room[lane % LANES].to_bits() == RESTING.to_bits()
     }
 
     pub fn set_previous(&mut self, lane: usize, previous: Vec2) {
         write(&mut self.previous, lane, previous);
-    }
-
-    pub fn set_arc(&mut self, lane: usize, arc: Arc) {
-        (self.keep[lane], self.reach[lane], self.fall[lane]) =
-            (arc.keep as f32, arc.reach as f32, arc.fall as f32);
     }
 
     /// Copies one particle from another block.
@@ -142,19 +177,11 @@ impl Block {
         }
     }
 
-    fn columns(&mut self) -> [&mut Lanes; 12] {
-        let Self {
-            position: [a, b],
-            previous: [c, d],
-            velocity: [e, f],
-            radius,
-            keep,
-            reach,
-            fall,
-            pull,
-            room,
-        } = self;
-        [a, b, c, d, e, f, radius, keep, reach, fall, pull, room]
+    /// Position, previous position and velocity, each as x and y; then radius and room.
+    #[inline]
+    pub fn columns(&mut self) -> [&mut Lanes; 8] {
+        let Self { position: [a, b], previous: [c, d], velocity: [e, f], radius, room } = self;
+        [a, b, c, d, e, f, radius, room]
     }
 
     /// One tick of flight for every lane but those whose bits are set in `held`.
@@ -162,15 +189,16 @@ impl Block {
     pub fn fly<S: Simd>(
         &mut self,
         simd: S,
-        gravity: Vec2,
+        (Air([keep, reach, fall, pull]), gravity): (&Air, Vec2),
         unsettled: Unsettled,
         held: u16,
     ) -> Doubtful {
         let stays = mask32x16::from_bitmask(simd, held.into());
         let splat = |value| f32x16::splat(simd, value);
         let load = |lanes: &Lanes| f32x16::load_array_ref(simd, lanes);
-        let (keep, reach, fall) = (load(&self.keep), load(&self.reach), load(&self.fall));
-        let (pull, room) = (load(&self.pull), load(&self.room));
+        let (keep, reach, fall) = (load(keep), load(reach), load(fall));
+        let room = load(&self.room);
+        let pull = room.to_bits().simd_eq(RESTING.to_bits()).select(splat(0.0), load(pull));
         let trusted = (room + load(&self.radius)) * splat(1.001);
         let (velocity, mut travel, mut near) = (self.velocity, splat(0.0), u64::MAX);
         // Asked this way round, a move that is not a number does not fit.

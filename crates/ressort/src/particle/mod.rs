@@ -7,10 +7,10 @@ mod def;
 mod energy;
 mod flight;
 mod link;
-mod materials;
 mod picture;
 mod read;
 mod saved;
+mod shelf;
 mod soft;
 mod solver;
 mod step;
@@ -31,13 +31,14 @@ pub(crate) use solver::{Shove, Visitor};
 use crate::error::Result;
 use crate::geometry::{Bounds, Rect};
 use crate::handle::{Handles, Id, Maker, ParticleId};
+use crate::lists::resize;
 use crate::setting::Setting;
 use crate::terrain::Probe;
-use def::{CHECK, Material};
-use flight::{Block, LANES, RESTING};
+use def::{CHECK, Material, Materials};
+use flight::{Air, Block, LANES};
 use glam::{DVec2, Vec2};
-use materials::Materials;
 use serde::Deserialize;
+use std::sync::Arc;
 
 /// The most particles that a world holds.
 pub const MAX_PARTICLES: usize = 1 << 24;
@@ -47,7 +48,9 @@ pub const MAX_PARTICLES: usize = 1 << 24;
 pub(crate) struct Particles {
     handles: Handles<ParticleId>,
     blocks: Vec<Block>,
-    materials: Materials,
+    /// One for each block, or none while every particle has the usual air.
+    airs: Vec<Air>,
+    materials: Arc<Materials>,
     /// How many are solid.
     solids: usize,
     /// How many of those are sure to meet neither each other nor a character in this tick.
@@ -112,7 +115,7 @@ impl<'a> Particle<'a> {
     /// Whether it lies still on something. It wakes when that changes, or when it is pushed.
     #[inline]
     pub fn is_resting(&self) -> bool {
-        self.block.pull[self.lane].to_bits() == RESTING.to_bits()
+        self.block.rests(self.lane)
     }
 
     /// A definition that gives this particle as it is now.
@@ -171,13 +174,11 @@ impl Particles {
         CHECK.that("count", defs.len() <= MAX_PARTICLES - first, "must stay within 16,777,216")?;
         let defs: smallvec::SmallVec<[ParticleDef; 1]> = defs.collect();
         defs.iter().try_for_each(ParticleDef::validate)?;
-        self.scratch.outdate();
-        crate::lists::resize(
-            &mut self.blocks,
-            (first + defs.len()).div_ceil(LANES),
-            Block::default(),
-        );
-        self.materials.extend(defs.iter().map(Material::from));
+        self.outdate_at(first);
+        resize(&mut self.blocks, (first + defs.len()).div_ceil(LANES), Block::default());
+        self.handles.make_room(defs.len());
+        let materials = Arc::make_mut(&mut self.materials);
+        defs.iter().for_each(|def| materials.push(def.into()));
         self.solids += defs.iter().filter(|def| def.solid).count();
         for (index, def) in (first..).zip(&defs) {
             self.handles.insert(maker);
@@ -191,8 +192,10 @@ impl Particles {
         self.vacate(index);
         self.solids =
             self.solids + usize::from(def.solid) - usize::from(self.materials[index].solid);
-        self.materials.set(index, def.into());
-        self.scratch.outdate();
+        if self.materials[index] != def.into() {
+            Arc::make_mut(&mut self.materials).set(index, def.into());
+            self.outdate_at(index);
+        }
         self.write(index, def, setting);
         Ok(())
     }
@@ -200,9 +203,20 @@ impl Particles {
     fn write(&mut self, index: usize, def: &ParticleDef, setting: &Setting) {
         let (block, lane) = (&mut self.blocks[index / LANES], index % LANES);
         block.radius[lane] = def.radius;
-        block.set_arc(lane, flight::Arc::over(setting.dt, def.drag));
         block.set_previous(lane, def.position);
+        self.set_air(index, setting.dt);
         self.launch(index, def.position, def.velocity);
+    }
+
+    fn set_air(&mut self, index: usize, dt: f64) {
+        let material = &self.materials[index];
+        if self.airs.is_empty() && (material.drag, material.gravity_scale) == (0.0, 1.0) {
+            return;
+        }
+        if self.airs.len() < self.blocks.len() {
+            resize(&mut self.airs, self.blocks.len(), Air::usual(dt));
+        }
+        self.airs[index / LANES].set(index % LANES, dt, material);
     }
 
     /// Sets a particle's motion, and wakes it.
@@ -212,13 +226,13 @@ impl Particles {
     }
 
     fn wake(&mut self, index: usize) {
-        self.blocks[index / LANES].wake(index % LANES, self.materials[index].gravity_scale);
+        self.blocks[index / LANES].wake(index % LANES);
     }
 
     fn lay_to_rest(&mut self, index: usize) {
         let (block, lane) = (&mut self.blocks[index / LANES], index % LANES);
         block.set_motion(lane, block.position(lane), Vec2::ZERO);
-        (block.pull[lane], block.room[lane]) = (RESTING, 0.0);
+        block.rest(lane);
     }
 
     /// The particle is about to leave its place, and whatever sleeps on it must wake.
@@ -250,10 +264,15 @@ impl Particles {
         self.leave_body(id.slot());
         let index = self.handles.remove(id)?;
         self.solids -= usize::from(self.materials[index].solid);
-        self.materials.swap_remove(index);
+        Arc::make_mut(&mut self.materials).swap_remove(index);
         let last = self.materials.len();
+        self.outdate_at(index);
+        self.outdate_at(last);
         self.memory.swap_remove(index, last);
-        self.scratch.outdate();
+        if let Some(&from) = self.airs.get(last / LANES) {
+            self.airs[index / LANES].copy_lane(index % LANES, from, last % LANES);
+            self.airs.truncate(last.div_ceil(LANES));
+        }
         let from = self.blocks[last / LANES];
         self.blocks[index / LANES].copy_lane(index % LANES, from, last % LANES);
         self.blocks[last / LANES].copy_lane(last % LANES, Block::default(), 0);
@@ -294,11 +313,11 @@ impl Particles {
 
     fn update_plan(&mut self) {
         let Self { links, blocks, handles, .. } = self;
-        let changed = links.update_plan(|slot| {
+        let afresh = links.update_plan(|slot| {
             let index = handles.index_of_slot(slot);
             blocks[index / LANES].position(index % LANES)
         });
-        if changed {
+        if afresh {
             self.scratch.outdate();
         }
     }
@@ -306,12 +325,11 @@ impl Particles {
     /// Whether the particle at this index has a link.
     #[inline]
     pub fn is_linked(&self, index: usize) -> bool {
-        self.links.graph.tie(self.ids()[index].slot()).degree > 0
+        self.links.degree(self.ids()[index].slot()) > 0
     }
 
     /// The links of the particle at this index.
     pub fn links_of(&self, index: usize) -> impl Iterator<Item = Link<'_>> {
-        let ids = self.links.handles.ids();
-        self.links.around(self.ids()[index].slot()).filter_map(|at| self.link(ids[at]).ok())
+        self.links.around(self.ids()[index].slot()).map(|slot| self.link_in(slot))
     }
 }

@@ -71,7 +71,7 @@ impl Particles {
         }
     }
 
-    fn draw_link(&self, layer: &mut DrawLayer, link: &Entry, a: Vec2, b: Vec2) {
+    fn draw_link(&self, layer: &mut DrawLayer, link: Entry, a: Vec2, b: Vec2) {
         let (def, across) = (&link.style.def, (b - a).perp().normalize_or_zero());
         let body = link.style.body.and_then(|id| self.softs.handles.index(id).ok());
         let body = body.map(|index| &self.softs.all[index]);

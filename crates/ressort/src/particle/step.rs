@@ -1,8 +1,8 @@
 //! The particles' phase of a step, over the whole store.
 
 use super::bounce::{Flyer, Leg, disc, probe};
-use super::flight::{Block, LANES, RESTING, Unsettled};
-use super::materials::Materials;
+use super::def::Materials;
+use super::flight::{Air, Block, LANES, Unsettled};
 use super::solver::{HalfKick, Solver};
 use super::{Particles, Shove, Visitor};
 use crate::error::{MAX_MAGNITUDE, in_range};
@@ -27,6 +27,7 @@ pub(super) struct Job<'a> {
     pub first: usize,
     /// Of the whole store.
     pub materials: &'a Materials,
+    airs: &'a [Air],
     pub ids: &'a [ParticleId],
     pub stage: Stage<'a>,
     pub half_kick: HalfKick<'a>,
@@ -50,7 +51,7 @@ impl Particles {
         reports: &mut Reports,
     ) -> &[Shove] {
         let company = self.solids > self.aloof && self.solids + visitors.len() > 1;
-        if !company && self.links.all().is_empty() {
+        if !company && self.links.is_empty() {
             self.memory.forget_all();
             self.wake_disturbed();
             self.fly((stage, half_kick), None, workers, reports);
@@ -86,13 +87,16 @@ impl Particles {
     ) -> bool {
         let (unsettled, drowsy) = (Unsettled::of(stage.terrain), AtomicBool::new(false));
         let (materials, ids, mut traces) =
-            (&self.materials, self.handles.ids(), self.memory.traces.chunks_mut(JOB));
+            (&*self.materials, self.handles.ids(), self.memory.traces.chunks_mut(JOB));
+        let airs = &self.airs[..];
         let jobs = self.blocks.chunks_mut(JOB / LANES).map(move |it| (it, traces.next()));
         reports.run(workers, jobs.enumerate(), |(number, (blocks, traces)), report| {
-            let (job, mut held) =
-                (Job { first: number * JOB, materials, ids, stage, half_kick }, [0; JOB / LANES]);
+            let (job, mut held) = (
+                Job { first: number * JOB, materials, airs, ids, stage, half_kick },
+                [0; JOB / LANES],
+            );
             if let Some((solver, traces)) = solved.zip(traces) {
-                let landed = solver.land(&job, (blocks, traces, &mut held), report);
+                let landed = solver.land(&job, workers, (blocks, traces, &mut held), report);
                 drowsy.fetch_or(landed, Relaxed);
             }
             job.fly(workers, blocks, (&held, unsettled), report);
@@ -123,12 +127,13 @@ fn fly<S: Simd>(
     (held, unsettled): (&[u16], Unsettled),
     report: &mut Report,
 ) {
-    let gravity = job.stage.setting.gravity.as_vec2();
+    let (gravity, usual) = (job.stage.setting.gravity.as_vec2(), Air::usual(job.stage.setting.dt));
     for ((first, block), &held) in (job.first..).step_by(LANES).zip(blocks).zip(held) {
         if held == u16::MAX {
             continue;
         }
-        let mut doubtful = block.fly(simd, gravity, unsettled, held);
+        let air = job.airs.get(first / LANES).unwrap_or(&usual);
+        let mut doubtful = block.fly(simd, (air, gravity), unsettled, held);
         while doubtful.lanes != 0 {
             let lane = doubtful.lanes.trailing_zeros() as usize;
             doubtful.lanes &= doubtful.lanes - 1;
@@ -159,7 +164,7 @@ fn look_closer(
     let probe = probe(&shape, from, material.mask, stage.setting.up);
     let own = shape.bounds().grown(probe.slop);
     let path = own.moved(from).swept(to - from);
-    let was_resting = block.pull[lane].to_bits() == RESTING.to_bits();
+    let was_resting = block.rests(lane);
     if was_resting {
         if !(terrain.changed.meets(&path) || terrain.solids.any_moved_near(&path)) {
             return;
@@ -197,8 +202,11 @@ fn look_closer(
         },
     });
     block.set_motion(lane, flyer.at.as_vec2(), flyer.velocity.as_vec2());
-    block.pull[lane] = if flyer.resting { RESTING } else { material.gravity_scale };
-    block.room[lane] = if flyer.resting { 0.0 } else { -1.0 };
+    if flyer.resting {
+        block.rest(lane)
+    } else {
+        block.wake(lane)
+    }
     // Terrain may have pushed it out of range.
     strays(block, lane, id, report);
 }
@@ -209,7 +217,7 @@ fn strays(block: &mut Block, lane: usize, id: ParticleId, report: &mut Report) -
     let strayed = !in_range(block.position(lane), block.velocity(lane));
     if strayed {
         block.set_motion(lane, block.previous(lane), Vec2::ZERO);
-        block.room[lane] = -1.0;
+        block.wake(lane);
         report.strays.push(id.into());
     }
     strayed

@@ -6,7 +6,8 @@ use crate::geometry::segment_crossing;
 use crate::handle::{Body, LinkId, ParticleId, SoftId};
 use crate::particle::{
     Anchor, BlobController, BlobDef, BlobInput, Blueprint, ClothDef, LINK as CHECK, LatticeDef,
-    Link, LinkDef, LinkKind, RopeDef, ShapedDef, SoftBody, SoftKind, check_surface, chord,
+    Link, LinkDef, LinkKind, Particle, RopeDef, ShapedDef, SoftBody, SoftKind, check_surface,
+    chord,
 };
 use glam::Vec2;
 
@@ -212,6 +213,42 @@ impl World {
     /// corners, and where each body's start, with the number of corners last.
     pub fn outlines<P: From<Vec2>>(&self) -> (Vec<P>, Vec<usize>) {
         self.state.particles.outlines(self.workers.simd)
+    }
+
+    /// Puts a soft body's centre of mass here, with no sweep. It keeps its shape and its velocity,
+    /// and its own pins to points in the world go with it.
+    pub fn teleport_soft(&mut self, id: SoftId, position: impl Into<Vec2>) -> Result<()> {
+        let (body, position) = (self.soft_body(id)?, position.into());
+        let (check, shift) = (body.kind().check(), position - body.position());
+        check.vector("position", position)?;
+        let places = self.changed_by(body.particles(), |it| it.position() + shift);
+        let pins = body.links().filter_map(|link| match self.link(link).ok()?.anchors()[1] {
+            Anchor::Point(point) => Some((link, point + shift)),
+            _ => None,
+        });
+        let pins: Vec<_> = pins.collect();
+        let mut points = places.iter().map(|it| it.1).chain(pins.iter().map(|it| it.1));
+        points.try_for_each(|point| check.vector("position", point))?;
+        places.into_iter().try_for_each(|(particle, place)| self.teleport(particle, place))?;
+        pins.into_iter().try_for_each(|(link, point)| self.drag(link, point))
+    }
+
+    /// Sets the velocity of a soft body's centre of mass. It keeps its spin and its wobble.
+    pub fn set_soft_velocity(&mut self, id: SoftId, velocity: impl Into<Vec2>) -> Result<()> {
+        let (body, velocity) = (self.soft_body(id)?, velocity.into());
+        let (check, change) = (body.kind().check(), velocity - body.velocity());
+        check.vector("velocity", velocity)?;
+        let velocities = self.changed_by(body.particles(), |it| it.velocity() + change);
+        velocities.iter().try_for_each(|it| check.vector("velocity", it.1))?;
+        velocities.into_iter().try_for_each(|(id, velocity)| self.set_velocity(id, velocity))
+    }
+
+    fn changed_by(
+        &self,
+        ids: impl Iterator<Item = ParticleId>,
+        change: impl Fn(Particle) -> Vec2,
+    ) -> Vec<(ParticleId, Vec2)> {
+        ids.filter_map(|id| Some((id, change(self.particle(id).ok()?)))).collect()
     }
 
     /// Changes the stiffness of a whole soft body, in the sense of its definition.

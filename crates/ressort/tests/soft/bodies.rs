@@ -282,3 +282,23 @@ fn only_a_limp_blob_squeezes_through_a_gap() {
         rig.assert_untangled();
     });
 }
+
+#[test]
+fn a_whole_body_can_be_put_elsewhere_and_thrown() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 900.0))).unwrap();
+    let blob = world.add_blob(BlobDef::default()).unwrap();
+    let position = Vec2::new(500.0, 0.0);
+    let cloth = world.add_cloth(ClothDef { position, ..ClothDef::default() }).unwrap();
+    let hash = world.state_hash();
+    assert!(world.teleport_soft(cloth, (1e9 + 1e3, 0.0)).is_err());
+    assert!(world.set_soft_velocity(blob, (f32::NAN, 0.0)).is_err());
+    assert_eq!(world.state_hash(), hash);
+
+    world.teleport_soft(blob, (-300.0, 100.0)).unwrap();
+    world.set_soft_velocity(blob, (60.0, -450.0)).unwrap();
+    world.teleport_soft(cloth, (900.0, 40.0)).unwrap();
+    world.steps(60);
+    let place = |id| world.soft_body(id).unwrap().position();
+    assert!(place(blob).distance(Vec2::new(-240.0, 100.0)) < 0.1, "{}", place(blob));
+    assert!(place(cloth).distance(Vec2::new(900.0, 40.0)) < 0.5, "{}", place(cloth));
+}

@@ -70,3 +70,21 @@ fn a_linked_particle_that_is_flung_out_of_range_is_set_aside_and_harms_no_other(
     assert!(matches!(events[..], [Event::SetAside { body }] if body == flung.unwrap().into()));
     assert!(world.particles().take(401).all(|(_, it)| it.position().x.abs() < 100.0));
 }
+
+#[test]
+fn a_stale_handle_stays_stale_when_its_slot_runs_out_of_generations() {
+    let mut world = World::new(WorldDef::default()).unwrap();
+    let post = world.add_particle(ParticleDef::default()).unwrap();
+    let add = |world: &mut World| {
+        let spark = world.add_particle(ParticleDef::default()).unwrap();
+        (spark, world.add_link(post, spark, LinkKind::Rope).unwrap())
+    };
+    let first @ (mut spark, _) = add(&mut world);
+    for _ in 0..(1 << 21) + 2 {
+        world.remove(spark).unwrap();
+        spark = add(&mut world).0;
+        assert!(world.particle(first.0).is_err() && world.link(first.1).is_err());
+    }
+    let loaded = World::from_snapshot(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap());
+    assert!(loaded.particle(spark).is_ok() && loaded.links().len() == 1);
+}

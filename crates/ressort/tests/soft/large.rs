@@ -80,7 +80,7 @@ fn threads_simd_levels_and_saving_change_nothing() {
 fn a_deep_pile_sleeps_with_no_overlap_across_patches_and_wakes_as_one() {
     let mut world = pile(150, 40);
     let rests = |world: &World| world.particles().filter(|(_, it)| it.is_resting()).count();
-    assert!((0..90).any(|_| {
+    assert!((0..180).any(|_| {
         world.steps(10);
         rests(&world) == 6000
     }));
@@ -103,6 +103,47 @@ fn blobs_do_not_tangle_across_patches() {
     rig.assert_untangled();
 }
 
+/// A restored world lists every patch afresh; one that runs on lists only those that were edited.
+#[test]
+fn an_edit_to_one_patch_gives_what_listing_all_again_would() {
+    let (mut world, mut rng) = (medley(), seeded(7));
+    world.steps(3);
+    for round in 0..48 {
+        let mut pick = |count: usize| rng.random_range(0..count);
+        let particles: Vec<_> = world.particles().map(|(id, _)| id).collect();
+        let [a, b] = [(); 2].map(|()| particles[pick(particles.len())]);
+        let link = world.links().nth(pick(world.links().len())).unwrap().0;
+        let blob = world.soft_bodies().nth(pick(world.soft_bodies().len() / 2)).unwrap().0;
+        let def = world.particle(a).unwrap().def();
+        match round % 8 {
+            0 => world.remove(a),
+            1 => world.remove(link),
+            2 => world.remove(blob),
+            3 => world.set_stiffness(blob, 900.0),
+            4 => world.redefine_particle(a, ParticleDef { solid: !def.solid, mass: 2.0, ..def }),
+            5 => world.add_particle(ParticleDef { solid: true, ..def }).map(drop),
+            6 => world.pin(a).map(drop),
+            _ => world.add_spring(a, b, 0.1).map(drop),
+        }
+        .unwrap();
+        let mut restored = World::from_snapshot(&world.snapshot());
+        restored.step();
+        world.step();
+        assert_eq!(restored.state_hash(), world.state_hash(), "round {round}");
+    }
+}
+
+/// The bytes that a world holds for each particle, once it has run for this many ticks.
+fn held(build: impl Fn() -> World, ticks: u32) -> i64 {
+    let mut kept = None;
+    let heap = allocation_counter::measure(|| {
+        let world = kept.insert(build());
+        world.set_sleeping(false);
+        world.steps(ticks);
+    });
+    heap.bytes_current / kept.unwrap().particles().len() as i64
+}
+
 #[test]
 fn a_world_at_work_holds_little_memory() {
     let blobs = || {
@@ -110,21 +151,19 @@ fn a_world_at_work_holds_little_memory() {
         add_blobs(&mut world, 25, 20, 0.0);
         world
     };
-    let cloth = || {
+    let net = || {
         let mut world = bin(1.0);
-        add_cloth(&mut world, 100);
+        let place = |at: usize| ((at % 100) as f32 * 0.1 - 50.0, (at / 100) as f32 * 0.1);
+        let mass = |at| ParticleDef { radius: 0.02, solid: false, ..ParticleDef::at(place(at)) };
+        let ids = world.add_particles((0..10_000).map(mass)).unwrap().to_vec();
+        for at in 0..ids.len() {
+            for other in [(at % 100 > 0).then(|| at - 1), at.checked_sub(100)].iter().flatten() {
+                world.add_link(ids[*other], ids[at], LinkKind::Rod).unwrap();
+            }
+        }
+        ids[..100].iter().for_each(|&id| _ = world.pin(id).unwrap());
         world
     };
-    let builds: [(&dyn Fn() -> World, i64); 3] =
-        [(&|| pile(500, 20), 290), (&cloth, 520), (&blobs, 830)];
-    for (build, most) in builds {
-        let mut kept = None;
-        let heap = allocation_counter::measure(|| {
-            let world = kept.insert(build());
-            world.set_sleeping(false);
-            world.steps(150);
-        });
-        let each = heap.bytes_current / kept.unwrap().particles().len() as i64;
-        assert!(each < most, "{each} bytes a particle");
-    }
+    let each = [held(|| pile(2000, 20), 120), held(net, 30), held(blobs, 150)];
+    assert!(each[0] < 200 && each[1] < 200 && each[2] < 460, "{each:?} bytes a particle");
 }

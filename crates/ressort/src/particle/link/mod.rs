@@ -1,25 +1,21 @@
-//! The store of links.
-//!
-//! Links name particles by slot, which removing another particle does not change. The links of a
-//! particle form a list threaded through the links themselves, so no edit visits any others.
+//! The store of links, and the edits to it.
 
 mod def;
+mod graph;
 mod plan;
 mod saved;
 
 pub use def::{Anchor, LinkDef, LinkKind};
 pub(crate) use def::{CHECK, check_force};
+pub(super) use graph::{Entry, Graph};
 pub(super) use plan::Run;
 
 use super::Particles;
-use crate::error::Result;
-use crate::handle::{Handles, Id, LinkId, Maker, ParticleId, SoftId};
-use crate::lists::{append, resize};
-use crate::saving::is_hash;
+use crate::error::{Error, Result};
+use crate::handle::{Id, LinkId, Maker, ParticleId, SoftId};
+use crate::lists::resize;
 use glam::Vec2;
-use plan::Plan;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// No slot, index or place.
@@ -31,15 +27,10 @@ pub const MAX_LINKS: usize = 1 << 26;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Style {
     /// With no length.
-    #[serde(serialize_with = "color_unhashed")]
     pub def: LinkDef,
     /// The second end, if that is not a particle.
     pub anchor: Option<Anchor>,
     pub body: Option<SoftId>,
-}
-
-fn color_unhashed<S: serde::Serializer>(def: &LinkDef, to: S) -> Result<S::Ok, S::Error> {
-    LinkDef { color: def.color.filter(|_| !is_hash(&to)), ..*def }.serialize(to)
 }
 
 impl Style {
@@ -56,210 +47,66 @@ impl Style {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Entry {
-    /// Particle slots. The second is `NONE` if the style has an anchor.
-    pub ends: [u32; 2],
-    /// At each end, the slot of that particle's next link.
-    next: [u32; 2],
-    pub length: f32,
-    /// Where the plan holds it.
-    place: u32,
-    pub style: Arc<Style>,
-}
-
-impl Entry {
-    fn side(&self, particle: u32) -> usize {
-        usize::from(self.ends[0] != particle)
-    }
-
-    pub fn other(&self, particle: u32) -> u32 {
-        self.ends[1 - self.side(particle)]
-    }
-}
-
-/// What a particle is part of.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Tie {
-    first: u32,
-    pub degree: u32,
-    /// The slot of its soft body, and its place among that body's particles.
-    pub body: u32,
-    pub rank: u32,
-}
-
-impl Tie {
-    const LOOSE: Self = Self { first: NONE, degree: 0, body: NONE, rank: 0 };
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Graph {
-    pub entries: Vec<Entry>,
-    /// By particle slot, as far as any is tied.
-    ties: Vec<Tie>,
-    /// The slots of pins and of links with an anchor.
-    pub specials: BTreeSet<u32>,
-    pub surfaces: usize,
-    pub plan: Plan,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "saved::Saved")]
 pub(super) struct Links {
-    pub handles: Handles<LinkId>,
-    pub graph: Arc<Graph>,
+    /// Snapshots share it until a link is edited.
+    graph: Arc<Graph>,
+    /// By slot.
     pub tensions: Vec<f32>,
 }
 
-impl Graph {
-    #[inline]
-    pub fn tie(&self, particle: u32) -> Tie {
-        self.ties.get(particle as usize).copied().unwrap_or(Tie::LOOSE)
-    }
+impl std::ops::Deref for Links {
+    type Target = Graph;
 
-    pub fn tie_mut(&mut self, particle: u32) -> &mut Tie {
-        let count = self.ties.len().max(particle as usize + 1);
-        resize(&mut self.ties, count, Tie::LOOSE);
-        &mut self.ties[particle as usize]
-    }
-
-    /// The indices of a particle's links.
     #[inline]
-    fn around(&self, handles: &Handles<LinkId>, particle: u32) -> impl Iterator<Item = usize> {
-        let index = move |slot| (slot != NONE).then(|| handles.index_of_slot(slot));
-        std::iter::successors(index(self.tie(particle).first), move |&at| {
-            index(self.entries[at].next[self.entries[at].side(particle)])
-        })
+    fn deref(&self) -> &Graph {
+        &self.graph
     }
 }
 
 impl Links {
-    #[inline]
-    pub fn all(&self) -> &[Entry] {
-        &self.graph.entries
+    pub fn edit(&mut self) -> &mut Graph {
+        Arc::make_mut(&mut self.graph)
     }
 
     #[inline]
-    pub fn around(&self, particle: u32) -> impl Iterator<Item = usize> {
-        self.graph.around(&self.handles, particle)
-    }
-
-    /// The link in this slot, if there is one.
-    pub fn at_slot(&self, slot: u32) -> Option<&Entry> {
-        self.handles.find_slot(slot).map(|index| &self.all()[index])
-    }
-
-    pub fn specials(&self) -> impl Iterator<Item = (usize, &Entry)> {
-        let indices = self.graph.specials.iter().map(|&slot| self.handles.index_of_slot(slot));
-        indices.map(|index| (index, &self.all()[index]))
-    }
-
-    pub fn joins(&self, a: u32, b: u32) -> bool {
-        let (a, b) =
-            if self.graph.tie(a).degree <= self.graph.tie(b).degree { (a, b) } else { (b, a) };
-        self.around(a).any(|index| self.all()[index].other(a) == b)
-    }
-
-    fn insert(&mut self, ends: [u32; 2], length: f32, style: Style, maker: Maker) -> LinkId {
-        let (id, graph) = (self.handles.insert(maker), Arc::make_mut(&mut self.graph));
-        let next = ends.map(|end| {
-            if end == NONE {
-                return NONE;
-            }
-            let tie = graph.tie_mut(end);
-            tie.degree += 1;
-            std::mem::replace(&mut tie.first, id.slot())
-        });
-        if style.is_special() {
-            graph.specials.insert(id.slot());
-        }
-        graph.surfaces += usize::from(style.def.solid);
-        let style = shared(&graph.entries, style);
-        append(&mut graph.entries, Entry { ends, next, length, place: NONE, style });
-        graph.plan.await_link(id);
-        append(&mut self.tensions, 0.0);
-        id
-    }
-
-    pub fn restyle(&mut self, index: usize, style: Style) {
-        let (id, graph) = (self.handles.ids()[index], Arc::make_mut(&mut self.graph));
-        let new = shared(&graph.entries[..index], style);
-        let old = std::mem::replace(&mut graph.entries[index].style, new);
-        graph.surfaces = graph.surfaces + usize::from(style.def.solid) - usize::from(old.def.solid);
-        if style.is_special() {
-            graph.specials.insert(id.slot());
-        } else {
-            graph.specials.remove(&id.slot());
-        }
-        if plan::class(&old) != plan::class(&style) {
-            graph.plan.vacate(std::mem::replace(&mut graph.entries[index].place, NONE));
-            graph.plan.await_link(id);
+    pub fn named(&self, id: LinkId) -> Result<Entry<'_>> {
+        match self.find(id.slot()) {
+            Some(link) if self.id(link.slot) == id => Ok(link),
+            _ => Err(Error::Removed { object: LinkId::NAME }),
         }
     }
-
-    fn remove(&mut self, id: LinkId) -> Result<Entry> {
-        let (index, graph) = (self.handles.index(id)?, Arc::make_mut(&mut self.graph));
-        let Entry { ends, next, .. } = graph.entries[index];
-        for (end, next) in ends.into_iter().zip(next).filter(|&(end, _)| end != NONE) {
-            match graph.around(&self.handles, end).take_while(|&at| at != index).last() {
-                Some(before) => {
-                    let before = &mut graph.entries[before];
-                    before.next[before.side(end)] = next;
-                }
-                None => graph.tie_mut(end).first = next,
-            }
-            graph.tie_mut(end).degree -= 1;
-        }
-        self.handles.remove(id)?;
-        self.tensions.swap_remove(index);
-        let entry = graph.entries.swap_remove(index);
-        graph.specials.remove(&id.slot());
-        graph.surfaces -= usize::from(entry.style.def.solid);
-        graph.plan.vacate(entry.place);
-        if let Some(moved) = graph.entries.get(index) {
-            graph.plan.renumber(moved.place, index);
-        }
-        Ok(entry)
-    }
-}
-
-/// The style of one of the last few links, if it is the same.
-fn shared(before: &[Entry], style: Style) -> Arc<Style> {
-    let mut recent = before.iter().rev().take(4).map(|entry| &entry.style);
-    recent.find(|it| ***it == style).cloned().unwrap_or_else(|| style.into())
 }
 
 /// A view of a link.
 #[derive(Clone, Copy, Debug)]
 pub struct Link<'a> {
     store: &'a Particles,
-    index: usize,
+    entry: Entry<'a>,
 }
 
 impl Link<'_> {
-    fn entry(&self) -> &Entry {
-        &self.store.links.all()[self.index]
-    }
-
     /// What it ties together. The first is always a particle.
     pub fn anchors(&self) -> [Anchor; 2] {
-        let Entry { ends, style, .. } = self.entry();
+        let Entry { ends, style, .. } = self.entry;
         let particle = |slot| Anchor::Particle(self.store.id_of_slot(slot));
         [particle(ends[0]), style.anchor.unwrap_or_else(|| particle(ends[1]))]
     }
 
     /// A definition that gives this link as it is now. It always has a length.
     pub fn def(&self) -> LinkDef {
-        LinkDef { length: Some(self.entry().length), ..self.entry().style.def }
+        LinkDef { length: Some(self.entry.length), ..self.entry.style.def }
     }
 
     /// The force with which it pulled, as a mean over the last tick. A push is negative.
     pub fn tension(&self) -> f32 {
-        self.store.links.tensions[self.index]
+        self.store.links.tensions[self.entry.slot as usize]
     }
 
     /// The soft body that it is part of.
     pub fn soft_body(&self) -> Option<SoftId> {
-        self.entry().style.body
+        self.entry.style.body
     }
 }
 
@@ -269,17 +116,24 @@ impl Particles {
         self.ids()[self.handles.index_of_slot(slot)]
     }
 
+    pub(super) fn link_in(&self, slot: u32) -> Link<'_> {
+        Link { store: self, entry: self.links.get(slot) }
+    }
+
     pub fn link(&self, id: LinkId) -> Result<Link<'_>> {
-        self.links.handles.index(id).map(|index| Link { store: self, index })
+        self.links.named(id).map(|entry| Link { store: self, entry })
     }
 
     pub fn links(&self) -> impl ExactSizeIterator<Item = (LinkId, Link<'_>)> {
-        let ids = self.links.handles.ids().iter().enumerate();
-        ids.map(|(index, &id)| (id, Link { store: self, index }))
+        let mut all = self.links.all();
+        (0..self.links.len()).map(move |_| {
+            let entry = all.next().expect("the links are counted");
+            (self.links.id(entry.slot), Link { store: self, entry })
+        })
     }
 
     pub fn check_room_for_links(&self, count: usize) -> Result<()> {
-        let fits = count <= MAX_LINKS - self.links.all().len();
+        let fits = count <= MAX_LINKS - self.links.len();
         CHECK.that("count", fits, "must stay within 67,108,864")
     }
 
@@ -296,59 +150,68 @@ impl Particles {
         let length = if def.kind == LinkKind::Pin { 0.0 } else { def.length.unwrap_or(distance) };
         let anchor = Some(b).filter(|b| b.particle().is_none());
         self.wake_ends(ends);
+        self.scratch.tied = true;
         let style = Style { def: LinkDef { length: None, ..def }, anchor, body };
-        self.links.insert(ends, length, style, maker)
+        let slot = self.links.edit().insert(ends, length, style, maker);
+        resize(&mut self.links.tensions, self.links.graph.ends.len(), 0.0);
+        self.links.id(slot)
     }
 
     pub fn redefine_link(&mut self, id: LinkId, def: LinkDef) -> Result<()> {
-        let index = self.links.handles.index(id)?;
+        let Entry { slot, ends, length, style: &style } = self.links.named(id)?;
         def.validate()?;
-        let Entry { ends, length, ref style, .. } = self.links.all()[index];
         check_surface(&def, style.anchor.is_none())?;
-        self.links.restyle(index, Style { def: LinkDef { length: None, ..def }, ..**style });
-        Arc::make_mut(&mut self.links.graph).entries[index].length =
-            if def.kind == LinkKind::Pin { 0.0 } else { def.length.unwrap_or(length) };
+        let graph = self.links.edit();
+        graph.restyle(slot, Style { def: LinkDef { length: None, ..def }, ..style });
+        let length = if def.kind == LinkKind::Pin { 0.0 } else { def.length.unwrap_or(length) };
+        graph.set_length(slot, length);
         self.wake_ends(ends);
         Ok(())
     }
 
     pub fn move_anchor(&mut self, id: LinkId, point: Vec2) -> Result<()> {
-        let index = self.links.handles.index(id)?;
+        let Entry { slot, ends, style: &style, .. } = self.links.named(id)?;
         CHECK.vector("point", point)?;
-        let Entry { ends, ref style, .. } = self.links.all()[index];
         let on_world = matches!(style.anchor, Some(Anchor::Point(_)));
         CHECK.that("anchor", on_world, "must be a point in the world, to be moved")?;
-        self.links.restyle(index, Style { anchor: Some(Anchor::Point(point)), ..**style });
+        self.links.edit().restyle(slot, Style { anchor: Some(Anchor::Point(point)), ..style });
         self.wake(self.handles.index_of_slot(ends[0]));
         Ok(())
     }
 
     pub fn remove_link(&mut self, id: LinkId) -> Result<()> {
-        let entry = self.links.remove(id)?;
-        self.wake_ends(entry.ends);
-        self.tear(&entry);
+        self.vacate_link(self.links.named(id)?.slot);
         Ok(())
+    }
+
+    /// Removes the link in this slot, if it is still there.
+    pub(super) fn vacate_link(&mut self, slot: u32) {
+        let Some(Entry { ends, style: &style, .. }) = self.links.find(slot) else { return };
+        self.links.edit().remove(slot);
+        self.links.tensions[slot as usize] = 0.0;
+        self.wake_ends(ends);
+        self.tear(ends, &style);
     }
 
     /// Removes the links whose anchor is gone.
     pub fn drop_anchors(&mut self, is_gone: impl Fn(Anchor) -> bool) {
-        let lost = self.links.specials().filter(|(_, it)| it.style.anchor.is_some_and(&is_gone));
-        let lost: Vec<LinkId> = lost.map(|(index, _)| self.links.handles.ids()[index]).collect();
-        lost.into_iter().for_each(|id| drop(self.remove_link(id)));
+        let lost = self.links.specials().filter(|it| it.style.anchor.is_some_and(&is_gone));
+        let lost: Vec<u32> = lost.map(|it| it.slot).collect();
+        lost.into_iter().for_each(|slot| self.vacate_link(slot));
     }
 
     /// Removes the links of a particle.
     pub(super) fn untie(&mut self, particle: u32) {
-        while let Some(index) = { self.links.around(particle).next() } {
-            drop(self.remove_link(self.links.handles.ids()[index]));
+        while let Some(slot) = { self.links.around(particle).next() } {
+            self.vacate_link(slot);
         }
     }
 
     /// A link between these has been added, changed or removed.
     fn wake_ends(&mut self, ends: [u32; 2]) {
-        self.scratch.outdate();
         for end in ends.into_iter().filter(|&end| end != NONE) {
             let index = self.handles.index_of_slot(end);
+            self.outdate_at(index);
             self.memory.unsettle(index);
             self.wake(index);
         }

@@ -5,13 +5,12 @@
 //! side. A link that is removed leaves a hole, and new links get colours of their own; only when
 //! such changes are a good share of the whole is the plan made afresh.
 
+use super::graph::side;
 use super::{Anchor, Graph, LinkKind, Links, NONE, Style};
-use crate::handle::{Handles, LinkId};
-use crate::lists::make_room;
+use crate::lists::{Sparse, append, make_room, resize};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 /// A strand that is solved alone costs as much as this many side by side.
 const SIDE_BY_SIDE: usize = 8;
@@ -22,11 +21,12 @@ const MOST_CHOICES: u32 = 16;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Plan {
-    /// For each link in order: twice its index, plus 1 if the strand meets its second end first.
+    /// For each link in order: twice its slot, plus 1 if the strand meets its second end first.
     pub cells: Vec<u32>,
     /// In the order of their cells.
     strands: Vec<Run>,
-    waiting: Vec<LinkId>,
+    /// A bit for each slot whose link has come, gone or changed its class since the last update.
+    marks: Vec<u64>,
     /// The cost of the holes and additions since the plan was made, in links.
     changes: u32,
     /// The first colour that no strand has.
@@ -42,34 +42,34 @@ pub struct Run {
 }
 
 impl Plan {
-    /// Visits each piece of each strand, with the index of its first link.
-    pub fn each_run(&self, mut visit: impl FnMut(usize, Run)) {
+    /// Visits each piece of each strand, with the slot of its first link.
+    pub fn each_run(&self, mut visit: impl FnMut(u32, Run)) {
         for &Run { mut first, length, colour } in &self.strands {
             for cells in self.cells[first as usize..][..length as usize].split(|&it| it == NONE) {
                 if let Some(cell) = cells.first() {
-                    visit(*cell as usize / 2, Run { first, length: cells.len() as u32, colour });
+                    visit(cell / 2, Run { first, length: cells.len() as u32, colour });
                 }
                 first += cells.len() as u32 + 1;
             }
         }
     }
 
-    pub(super) fn await_link(&mut self, id: LinkId) {
-        self.waiting.push(id);
+    /// The slots of a run's links.
+    #[inline]
+    pub fn slots(&self, run: Run) -> impl Iterator<Item = u32> {
+        self.cells[run.first as usize..][..run.length as usize].iter().map(|cell| cell / 2)
     }
 
-    pub(super) fn vacate(&mut self, place: u32) {
-        if let Some(cell) = self.cells.get_mut(place as usize) {
-            *cell = NONE;
-            self.changes = self.changes.saturating_add(1);
-        }
+    pub(super) fn mark(&mut self, slot: u32) {
+        let words = self.marks.len().max(slot as usize / 64 + 1);
+        resize(&mut self.marks, words, 0);
+        self.marks[slot as usize / 64] |= 1 << (slot % 64);
     }
+}
 
-    pub(super) fn renumber(&mut self, place: u32, index: usize) {
-        if let Some(cell) = self.cells.get_mut(place as usize) {
-            *cell = 2 * index as u32 + (*cell & 1);
-        }
-    }
+#[inline]
+fn is_marked(marks: &[u64], slot: u32) -> bool {
+    marks.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 != 0)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,61 +94,59 @@ const LONE: u32 = u64::BITS;
 
 struct Planner<'a, Place> {
     graph: &'a Graph,
-    handles: &'a Handles<LinkId>,
     place: Place,
-    taken: Vec<bool>,
-    /// By particle slot: the last strand through it, and the colours of all.
-    visits: Vec<(u32, u64)>,
+    /// A bit for each link that has no place yet.
+    waiting: Vec<u64>,
+    /// By particle slot: one more than the last strand through it, and the colours of all.
+    visits: Sparse<u32>,
+    colours: Sparse<u64>,
 }
 
-impl Links {
-    /// Whether a plan that has been loaded holds each link where that says, and end to end.
+impl Graph {
+    /// Whether a plan that has been loaded holds living links, end to end.
     pub(super) fn plan_is_sound(&self) -> bool {
-        let Graph { plan, entries, .. } = &*self.graph;
-        let link = |cell: u32| entries.get(cell as usize / 2);
-        let placed = plan.cells.iter().zip(0..).filter(|(cell, _)| **cell != NONE);
+        let plan = &self.plan;
+        let hole = |cell: &u32| *cell == NONE || is_marked(&plan.marks, cell / 2);
         let joined = |cells: &[u32]| {
-            let end =
-                |cell: u32, side: u32| link(cell).map(|it| it.ends[(cell ^ side) as usize & 1]);
-            cells.contains(&NONE)
-                || (end(cells[0], 1) == end(cells[1], 0) && end(cells[0], 1) != Some(NONE))
+            let end = |cell: u32, side: u32| self.get(cell / 2).ends[(cell ^ side) as usize & 1];
+            cells.iter().any(hole)
+                || (end(cells[0], 1) == end(cells[1], 0) && end(cells[0], 1) != NONE)
         };
         let whole = |run: &Run| {
             let cells =
                 plan.cells.get(run.first as usize..).and_then(|it| it.get(..run.length as usize));
             cells.is_some_and(|cells| cells.windows(2).all(joined))
         };
-        let mut waiting = plan.waiting.iter().filter_map(|&id| self.handles.index(id).ok());
         let lengths = plan.strands.iter().map(|run| u64::from(run.length));
-        placed.clone().all(|(&cell, place)| link(cell).is_some_and(|it| it.place == place))
-            && placed.count() == entries.iter().filter(|entry| entry.place != NONE).count()
+        plan.cells.iter().all(|cell| hole(cell) || self.find(cell / 2).is_some())
             && lengths.sum::<u64>() == plan.cells.len() as u64
             && plan.strands.iter().all(whole)
-            && waiting.all(|index| entries[index].place == NONE)
+            && plan.marks.len() <= self.ends.len().div_ceil(64)
     }
+}
 
-    /// Gives a place to each new link, and says whether that changed the plan. `place` finds a
-    /// particle by its slot.
+impl Links {
+    /// Gives a place to each new link, and says whether all others have new places too. `place`
+    /// finds a particle by its slot.
     pub fn update_plan(&mut self, place: impl Fn(u32) -> Vec2) -> bool {
-        let Graph { plan, entries, .. } = &*self.graph;
-        let stale = 4 * (plan.changes as usize + plan.waiting.len()) > entries.len();
-        if plan.waiting.is_empty() && !stale {
+        if self.plan.marks.is_empty() {
             return false;
         }
-        let afresh = stale || entries.len() < 256;
-        let graph = Arc::make_mut(&mut self.graph);
+        let graph = self.edit();
         let mut plan = std::mem::take(&mut graph.plan);
-        let waiting = std::mem::take(&mut plan.waiting);
-        let fresh: Vec<usize> = if afresh {
-            plan = Plan::default();
-            graph.entries.iter_mut().for_each(|entry| entry.place = NONE);
-            (0..graph.entries.len()).collect()
-        } else {
-            waiting.into_iter().filter_map(|id| self.handles.index(id).ok()).collect()
-        };
-        let (taken, visits) = (vec![false; graph.entries.len()], vec![(NONE, 0); graph.ties.len()]);
-        let (strands, cells) =
-            Planner { graph, handles: &self.handles, place, taken, visits }.string(&fresh);
+        let mut waiting = std::mem::take(&mut plan.marks);
+        for cell in plan.cells.iter_mut().filter(|cell| is_marked(&waiting, **cell / 2)) {
+            (*cell, plan.changes) = (NONE, plan.changes.saturating_add(1));
+        }
+        let added = marked(&waiting).filter(|&slot| graph.find(slot).is_some()).count();
+        let afresh = 4 * (plan.changes as usize).saturating_add(added) > graph.len()
+            || (added > 0 && graph.len() < 256);
+        if afresh {
+            (plan, waiting) = (Plan::default(), vec![u64::MAX; graph.ends.len().div_ceil(64)]);
+        }
+        let (had_lists, visits, colours) =
+            (graph.lists.get().is_some(), Sparse::default(), Sparse::default());
+        let (strands, cells) = Planner { graph, place, waiting, visits, colours }.string();
         if !afresh {
             let cost = cells.len() * SIDE_BY_SIDE / strands.len().clamp(1, SIDE_BY_SIDE);
             plan.changes = plan.changes.saturating_add(cost as u32);
@@ -163,95 +161,112 @@ impl Links {
             plan.strands.push(Run { first: first_cell + first, length, colour });
         }
         make_room(&mut plan.cells, cells.len());
-        for (place, cell) in (first_cell..).zip(cells) {
-            plan.cells.push(cell);
-            graph.entries[cell as usize / 2].place = place;
-        }
+        plan.cells.extend(cells);
         graph.plan = plan;
-        true
+        if afresh && !had_lists {
+            // The links have just been made, and may never be edited again.
+            graph.lists.take();
+            graph.ends.shrink_to_fit();
+            graph.lengths.shrink_to_fit();
+            self.tensions.shrink_to_fit();
+        }
+        afresh
     }
 }
 
+fn marked(marks: &[u64]) -> impl Iterator<Item = u32> {
+    let words = (0..).zip(marks).filter(|(_, word)| **word != 0);
+    words.flat_map(|(at, _)| 64 * at..64 * (at + 1)).filter(|&slot| is_marked(marks, slot))
+}
+
 impl<Place: Fn(u32) -> Vec2> Planner<'_, Place> {
-    fn string(mut self, links: &[usize]) -> (Vec<Run>, Vec<u32>) {
+    fn string(mut self) -> (Vec<Run>, Vec<u32>) {
         let (mut strands, mut cells, mut strand) = (Vec::new(), Vec::new(), VecDeque::new());
-        let entries = &self.graph.entries;
-        for &first in links {
-            if self.taken[first] || class(&entries[first].style) == Class::Pin {
+        let graph = self.graph;
+        for first in marked(&self.waiting.clone()).filter_map(|slot| graph.find(slot)) {
+            if !is_marked(&self.waiting, first.slot) || class(first.style) == Class::Pin {
                 continue;
             }
-            let number = strands.len() as u32;
+            let number = strands.len() as u32 + 1;
             let mut on_character = false;
-            self.take(first, number, &mut on_character);
-            strand.push_back(2 * first as u32);
-            for side in [1, 0] {
-                let (mut link, mut end) = (first, entries[first].ends[side]);
+            self.take(first.slot, number, &mut on_character);
+            strand.push_back(2 * first.slot);
+            for way in [1, 0] {
+                let (mut link, mut end) = (first.slot, first.ends[way]);
                 while let Some(next) = self.sequel(link, end, number, on_character) {
                     self.take(next, number, &mut on_character);
-                    let cell = 2 * next as u32 + u32::from(entries[next].side(end) == side);
-                    if side == 1 {
+                    let cell = 2 * next + u32::from(side(graph.get(next).ends, end) == way);
+                    if way == 1 {
                         strand.push_back(cell)
                     } else {
                         strand.push_front(cell)
                     }
-                    (link, end) = (next, entries[next].other(end));
+                    (link, end) = (next, graph.get(next).other(end));
                 }
             }
             let ends = || {
-                let ends = strand.iter().flat_map(|&cell| entries[cell as usize / 2].ends);
-                ends.filter(|&end| end != NONE).map(|end| end as usize)
+                let ends = strand.iter().flat_map(|&cell| graph.ends[cell as usize / 2]);
+                ends.filter(|&end| end != NONE)
             };
-            let used = ends().fold(0, |used, end| used | self.visits[end].1);
+            let used = ends().fold(0, |used, end| used | self.colours.get(end));
             let colour = if on_character { LONE } else { used.trailing_ones() };
-            ends().for_each(|end| self.visits[end].1 |= 1u64.checked_shl(colour).unwrap_or(0));
-            strands.push(Run { first: cells.len() as u32, length: strand.len() as u32, colour });
+            let bit = 1u64.checked_shl(colour).unwrap_or(0);
+            ends().for_each(|end| self.colours.set(end, self.colours.get(end) | bit));
+            let run = Run { first: cells.len() as u32, length: strand.len() as u32, colour };
+            append(&mut strands, run);
+            make_room(&mut cells, strand.len());
             cells.extend(strand.drain(..));
         }
         (strands, cells)
     }
 
-    fn take(&mut self, link: usize, strand: u32, on_character: &mut bool) {
-        let entry = &self.graph.entries[link];
-        self.taken[link] = true;
-        *on_character |= matches!(entry.style.anchor, Some(Anchor::Character(..)));
-        for end in entry.ends.into_iter().filter(|&end| end != NONE) {
-            self.visits[end as usize].0 = strand;
+    fn take(&mut self, slot: u32, strand: u32, on_character: &mut bool) {
+        let link = self.graph.get(slot);
+        self.waiting[slot as usize / 64] &= !(1 << (slot % 64));
+        *on_character |= matches!(link.style.anchor, Some(Anchor::Character(..)));
+        for end in link.ends.into_iter().filter(|&end| end != NONE) {
+            self.visits.set(end, strand);
         }
     }
 
-    /// The link that carries a strand on from `link` through the particle `at`.
-    fn sequel(&self, link: usize, at: u32, strand: u32, on_character: bool) -> Option<usize> {
-        let entries = &self.graph.entries;
-        let kind = class(&entries[link].style);
-        if at == NONE || kind == Class::Alone || self.graph.tie(at).degree > MOST_CHOICES {
+    /// The link that carries a strand on from the one in `slot` through the particle `at`.
+    fn sequel(&self, slot: u32, at: u32, strand: u32, on_character: bool) -> Option<u32> {
+        let link = self.graph.get(slot);
+        let kind = class(link.style);
+        if at == NONE || kind == Class::Alone || self.graph.degree(at) > MOST_CHOICES {
             return None;
         }
-        // Nothing passes through a pin, and a strand that went on might have to stop somewhere worse.
-        if self.graph.around(self.handles, at).any(|link| entries[link].style.nails()) {
-            return None;
-        }
-        let way = |link: usize| {
-            let other = Some(entries[link].other(at)).filter(|&other| other != NONE)?;
-            ((self.place)(other) - (self.place)(at)).try_normalize()
-        };
-        let (back, mut choices, mut best) = (way(link), 0, None::<(usize, f32)>);
-        for next in self.graph.around(self.handles, at) {
-            let (entry, other) = (&entries[next], entries[next].other(at));
-            if next == link || class(&entry.style) != kind {
+        let here = (self.place)(at);
+        let way = |other| (other != NONE).then(|| ((self.place)(other) - here).try_normalize())?;
+        let (back, mut choices, mut best) = (way(link.other(at)), 0, None::<(u32, f32)>);
+        for next in self.graph.links_of(at) {
+            // Nothing passes through a pin, and a strand that went on might stop somewhere worse.
+            if next.style.nails() {
+                return None;
+            }
+            if next.slot == slot || class(next.style) != kind {
                 continue;
             }
             choices += 1;
-            let repeats = match entry.style.anchor {
-                None => self.visits[other as usize].0 == strand,
+            let repeats = match next.style.anchor {
+                None => self.visits.get(next.other(at)) == strand,
                 Some(anchor) => on_character && matches!(anchor, Anchor::Character(..)),
             };
-            let straightness = back.zip(way(next)).map_or(STRAIGHT, |(back, on)| -back.dot(on));
-            if !(repeats || self.taken[next] || entry.place != NONE)
-                && best.is_none_or(|(_, best)| straightness > best)
-            {
-                best = Some((next, straightness));
+            if repeats || !is_marked(&self.waiting, next.slot) {
+                continue;
+            }
+            let straightness =
+                back.zip(way(next.other(at))).map_or(STRAIGHT, |(back, on)| -back.dot(on));
+            if best.is_none_or(|(_, best)| straightness > best) {
+                best = Some((next.slot, straightness));
             }
         }
-        best.filter(|&(_, straightness)| choices == 1 || straightness >= STRAIGHT).map(|it| it.0)
+        // A strand round the corner of a mesh would be far longer than those beside it.
+        let meshed = |slot| self.graph.degree(self.graph.get(slot).other(at)) > 2;
+        let corner = |next| self.graph.degree(at) == 2 && meshed(slot) && meshed(next);
+        let goes_on = |&(next, straightness): &(u32, f32)| {
+            straightness >= STRAIGHT || (choices == 1 && !corner(next))
+        };
+        best.filter(goes_on).map(|it| it.0)
     }
 }

@@ -5,6 +5,7 @@ use super::outline::{offset_corner, signed_area};
 use super::{Form, SoftKind};
 use crate::error::{Check, Result};
 use crate::geometry::Shape;
+use crate::lists::append;
 use crate::particle::ParticleDef;
 use crate::particle::link::{Anchor, LinkDef, LinkKind, check_force};
 use glam::{DVec2, UVec2, Vec2};
@@ -17,17 +18,29 @@ const MAX_OUTLINE: u32 = 4096;
 
 /// An end of a link that is yet to be made.
 #[derive(Clone, Copy)]
-pub(crate) enum End {
-    Own(usize),
-    Outside(Anchor),
+pub(super) enum End {
+    /// By rank.
+    Own(u32),
+    /// By its place among the blueprint's anchors.
+    Outside(u32),
+}
+
+/// A link that is yet to be made.
+pub(super) struct Thread {
+    pub ends: [End; 2],
+    pub length: f32,
+    /// Its place among the blueprint's definitions.
+    pub def: u32,
 }
 
 pub(crate) struct Blueprint {
     pub(super) form: Form,
     pub(super) stiffness: Option<f32>,
     pub(super) particles: Vec<ParticleDef>,
-    /// Each has its length. Those of the outline come first, in order.
-    pub(super) links: Vec<(End, End, LinkDef)>,
+    /// Those of the outline come first, in order.
+    pub(super) links: Vec<Thread>,
+    pub(super) defs: Vec<LinkDef>,
+    pub(super) anchors: Vec<Anchor>,
 }
 
 impl Blueprint {
@@ -58,13 +71,31 @@ impl Blueprint {
         let particles: Vec<_> = places.iter().enumerate().map(particle).collect();
         particles.iter().try_for_each(|it| it.validate_as(kind.check()))?;
         let area = signed_area(places[..outline].iter().copied());
-        let form = Form { places, outline, area, color, ..Form::new(kind) };
-        Ok(Self { form, stiffness: None, particles, links: Vec::new() })
+        let form = Form { places: places.into(), outline, area, color, ..Form::new(kind) };
+        let (links, defs, anchors) = Default::default();
+        Ok(Self { form, stiffness: None, particles, links, defs, anchors })
+    }
+
+    fn outside(&mut self, anchor: Anchor) -> End {
+        self.anchors.push(anchor);
+        End::Outside(self.anchors.len() as u32 - 1)
+    }
+
+    fn link(&mut self, ends: [End; 2], length: f32, def: LinkDef) {
+        let known = self.defs.iter().position(|it| *it == def);
+        self.defs.extend(known.is_none().then_some(def));
+        let def = known.unwrap_or(self.defs.len() - 1) as u32;
+        append(&mut self.links, Thread { ends, length, def });
     }
 
     fn join(&mut self, a: usize, b: usize, def: LinkDef) {
-        let length = Some(self.form.places[a].distance(self.form.places[b]));
-        self.links.push((End::Own(a), End::Own(b), LinkDef { length, ..def }));
+        let length = self.form.places[a].distance(self.form.places[b]);
+        self.link([a, b].map(|rank| End::Own(rank as u32)), length, def);
+    }
+
+    fn pin(&mut self, rank: usize, anchor: Anchor) {
+        let ends = [End::Own(rank as u32), self.outside(anchor)];
+        self.link(ends, 0.0, LinkKind::Pin.into());
     }
 
     /// Joins the outline, and sets what holds the body in shape.
@@ -150,7 +181,6 @@ impl RopeDef {
         let step = length / links as f32;
         let link = LinkDef {
             kind: if bridge || self.max_bend.is_some() { LinkKind::Rod } else { LinkKind::Rope },
-            length: Some(step),
             color: matter.color,
             ..thread(check, LinkDef { stiffness, damping, strength, ..LinkDef::default() })?
         };
@@ -164,23 +194,26 @@ impl RopeDef {
         let places = joints[first..joints.len() - last].to_vec();
         let radius = matter.radius.unwrap_or(0.25 * step);
         let mut rope = Blueprint::new(kind, (start, Vec2::ZERO), places, 0, radius, &matter)?;
-        let own = 0..rope.particles.len();
-        let ends = (bodies[0].map(End::Outside).into_iter().chain(own.clone().map(End::Own)))
-            .chain(bodies[1].map(End::Outside));
-        let ends: Vec<End> = ends.collect();
+        let count = rope.particles.len();
+        let [before, after] = bodies.map(|body| body.map(|it| rope.outside(it)));
+        let ends: Vec<End> =
+            before.into_iter().chain((0..count as u32).map(End::Own)).chain(after).collect();
         for pair in ends.windows(2) {
-            let bare = pair.iter().any(|it| matches!(it, End::Outside(Anchor::Character(..))));
-            rope.links.push((pair[0], pair[1], LinkDef { solid: matter.solid && !bare, ..link }));
+            let bare = pair.iter().any(|&end| match end {
+                End::Own(_) => false,
+                End::Outside(at) => matches!(rope.anchors[at as usize], Anchor::Character(..)),
+            });
+            rope.link([pair[0], pair[1]], step, LinkDef { solid: matter.solid && !bare, ..link });
         }
-        for (end, rank) in [0, own.end - 1].into_iter().enumerate() {
+        for (end, rank) in [0, count - 1].into_iter().enumerate() {
             if let (Some(anchor), None) = (anchors[end], bodies[end]) {
-                rope.links.push((End::Own(rank), End::Outside(anchor), LinkKind::Pin.into()));
+                rope.pin(rank, anchor);
             }
         }
-        if let Some(degrees) = self.max_bend {
-            let strut =
-                LinkDef { length: Some(chord(step, step, degrees)), ..LinkKind::Strut.into() };
-            rope.links.extend(own.skip(2).map(|rank| (End::Own(rank - 2), End::Own(rank), strut)));
+        if let Some(length) = self.max_bend.map(|degrees| chord(step, step, degrees)) {
+            for rank in 2..count as u32 {
+                rope.link([rank - 2, rank].map(End::Own), length, LinkKind::Strut.into());
+            }
         }
         rope.stiffness = stiffness;
         Ok(rope)
@@ -209,12 +242,11 @@ impl ClothDef {
         if (2..points.x).contains(&pins) {
             // A thread that is straight between two pins could bear nothing without an endless tension.
             let hem = &mut cloth.links[count - width..][..width - 1];
-            hem.iter_mut().for_each(|(.., link)| link.length = Some(1.1 * spacing));
+            hem.iter_mut().for_each(|link| link.length = 1.1 * spacing);
         }
         for pin in 0..pins as usize {
             let rank = (pin * (width - 1)).checked_div(pins as usize - 1).unwrap_or(width / 2);
-            let anchor = End::Outside(cloth.particles[rank].position.into());
-            cloth.links.push((End::Own(rank), anchor, LinkKind::Pin.into()));
+            cloth.pin(rank, cloth.particles[rank].position.into());
         }
         cloth.stiffness = stiffness;
         Ok(cloth)
@@ -275,7 +307,7 @@ impl BlobDef {
         let stiffness = self.stiffness.or(Some(300.0 * matter.mass));
         blob.close(stiffness, self.settling, LinkDef { strength, ..LinkDef::default() })?;
         // A skin under tension does not wrinkle.
-        blob.links.iter_mut().for_each(|(.., link)| link.length = link.length.map(|it| 0.96 * it));
+        blob.links.iter_mut().for_each(|link| link.length *= 0.96);
         Ok(blob)
     }
 }

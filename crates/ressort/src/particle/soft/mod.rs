@@ -9,13 +9,15 @@ pub(crate) use build::{Blueprint, chord};
 pub use def::*;
 pub(super) use outline::surrounds;
 
-use super::link::{Anchor, Entry, LinkDef, LinkKind, NONE, Style, check_force};
+use super::link::{Anchor, LinkDef, LinkKind, NONE, Style, check_force};
 use super::{Particle, Particles};
 use crate::draw::Color;
 use crate::error::{Check, Result};
 use crate::handle::{Handles, Id, LinkId, Maker, ParticleId, SoftId};
+use crate::lists::{Sparse, append};
+use crate::saving::ensure;
 use crate::setting::Setting;
-use build::End;
+use build::{End, Thread};
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -51,8 +53,8 @@ pub(super) struct Form {
     /// Some may have been removed, once the body is torn.
     pub particles: Vec<ParticleId>,
     pub links: Vec<LinkId>,
-    /// Where each particle belongs, from any origin.
-    pub places: Vec<Vec2>,
+    /// Where each particle belongs, from any origin. Bodies made alike, one after another, share it.
+    pub places: Arc<[Vec2]>,
     /// This many of the first particles and links go round the body.
     pub outline: usize,
     pub area: f32,
@@ -126,6 +128,50 @@ impl Soft {
 pub(super) struct Softs {
     pub handles: Handles<SoftId>,
     pub all: Vec<Soft>,
+    /// By particle slot.
+    #[serde(skip)]
+    parts: Arc<Sparse<Part>>,
+}
+
+/// The slot of a particle's soft body, and its place among that body's particles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Part {
+    pub body: u32,
+    pub rank: u32,
+}
+
+impl Default for Part {
+    fn default() -> Self {
+        Self { body: NONE, rank: 0 }
+    }
+}
+
+impl Softs {
+    #[inline]
+    pub fn part(&self, particle: u32) -> Part {
+        self.parts.get(particle)
+    }
+
+    /// Checks those that have been loaded, and tells their particles.
+    pub fn revive(&mut self, particles: &Handles<ParticleId>) -> Result<()> {
+        let (mut sound, parts) =
+            (self.handles.ids().len() == self.all.len(), Arc::make_mut(&mut self.parts));
+        for (id, soft) in self.handles.ids().iter().zip(&self.all) {
+            let (form, count) = (&soft.form, soft.form.particles.len());
+            sound &= form.places.len() == count
+                && form.outline <= count
+                && form.cells.as_flattened().iter().all(|&rank| (rank as usize) < count);
+            for (rank, &particle) in (0..).zip(&form.particles) {
+                if particles.index(particle).is_ok() {
+                    sound &= parts.get(particle.slot()).body == NONE;
+                    parts.set(particle.slot(), Part { body: id.slot(), rank });
+                } else {
+                    sound &= !soft.is_closed();
+                }
+            }
+        }
+        ensure("soft bodies", sound)
+    }
 }
 
 /// A view of a soft body.
@@ -232,7 +278,7 @@ impl<'a> SoftBody<'a> {
         let stiffness = self.soft.stiffness().filter(|_| self.kind() != SoftKind::Lattice);
         let middle = places.iter().map(|it| it.as_dvec2()).sum::<DVec2>() / places.len() as f64;
         let (centre, mut fit, mut spread) = (self.position().as_dvec2(), DVec2::ZERO, 0.0);
-        for (particle, place) in self.views().zip(places) {
+        for (particle, place) in self.views().zip(&**places) {
             let (at, place) = (particle.position().as_dvec2() - centre, place.as_dvec2() - middle);
             fit += DVec2::new(place.dot(at), place.perp_dot(at));
             spread += at.length_squared() + place.length_squared();
@@ -270,51 +316,55 @@ impl Particles {
     /// The soft body that the particle at this index is part of.
     #[inline]
     pub fn soft_of(&self, index: usize) -> Option<SoftId> {
-        let (body, handles) =
-            (self.links.graph.tie(self.ids()[index].slot()).body, &self.softs.handles);
+        let (body, handles) = (self.softs.part(self.ids()[index].slot()).body, &self.softs.handles);
         (body != NONE).then(|| handles.ids()[handles.index_of_slot(body)])
     }
 
     pub fn add_soft(&mut self, plan: Blueprint, setting: &Setting, maker: Maker) -> Result<SoftId> {
-        let Blueprint { mut form, stiffness, particles, links } = plan;
+        let Blueprint { mut form, stiffness, particles, links, defs, anchors } = plan;
         self.check_room_for_links(links.len())?;
         form.particles = self.add(particles.into_iter(), setting, maker)?.to_vec();
-        let (id, graph) = (self.softs.handles.insert(maker), Arc::make_mut(&mut self.links.graph));
+        let (id, parts) = (self.softs.handles.insert(maker), Arc::make_mut(&mut self.softs.parts));
         for (rank, particle) in (0..).zip(&form.particles) {
-            let tie = graph.tie_mut(particle.slot());
-            (tie.body, tie.rank) = (id.slot(), rank);
+            parts.set(particle.slot(), Part { body: id.slot(), rank });
+        }
+        if let Some(last) = self.softs.all.last().filter(|it| it.form.places == form.places) {
+            form.places = last.form.places.clone();
         }
         let anchor = |end| match end {
-            End::Own(rank) => Anchor::Particle(form.particles[rank]),
-            End::Outside(anchor) => anchor,
+            End::Own(rank) => Anchor::Particle(form.particles[rank as usize]),
+            End::Outside(at) => anchors[at as usize],
         };
-        let links = links.into_iter().filter_map(|(a, b, def)| {
-            let (a, b) = (anchor(a), anchor(b));
+        let links = links.into_iter().filter_map(|Thread { ends, length, def }| {
+            let [a, b] = ends.map(anchor);
             let ends = a.particle().map(|a| (a, b)).or(b.particle().map(|b| (b, a)))?;
-            Some(self.tie(ends, 0.0, def, Some(id), maker))
+            Some(self.tie(ends, length, defs[def as usize], Some(id), maker))
         });
         form.links = links.collect();
-        self.softs.all.push(Soft { form: form.into(), stiffness, torn: false, driver: None });
+        form.links.shrink_to_fit();
+        let soft = Soft { form: form.into(), stiffness, torn: false, driver: None };
+        append(&mut self.softs.all, soft);
         Ok(id)
     }
 
     /// Forgets a body whose particles are gone.
     pub fn remove_soft(&mut self, id: SoftId) -> Result<()> {
-        self.softs.all.swap_remove(self.softs.handles.remove(id)?);
-        self.scratch.outdate();
+        let index = self.softs.handles.remove(id)?;
+        self.outdate_body(self.softs.all.len() - 1);
+        self.softs.all.swap_remove(index);
         Ok(())
     }
 
     /// Takes a particle that is about to be removed out of its body.
     pub(super) fn leave_body(&mut self, particle: u32) {
-        if let Some(index) = self.softs.handles.find_slot(self.links.graph.tie(particle).body) {
+        if let Some(index) = self.softs.handles.find_slot(self.softs.part(particle).body) {
             self.softs.all[index].torn = true;
-            Arc::make_mut(&mut self.links.graph).tie_mut(particle).body = NONE;
+            Arc::make_mut(&mut self.softs.parts).set(particle, Part::default());
         }
     }
 
     /// A link is gone: its body has no inside now, and no strut may bridge the gap in a rope.
-    pub(super) fn tear(&mut self, Entry { ends, style, .. }: &Entry) {
+    pub(super) fn tear(&mut self, ends: [u32; 2], style: &Style) {
         let Some(index) = style.body.and_then(|id| self.softs.handles.index(id).ok()) else {
             return;
         };
@@ -322,16 +372,25 @@ impl Particles {
             return;
         }
         self.softs.all[index].torn = true;
-        let (links, rank) = (&self.links, |slot| self.links.graph.tie(slot).rank);
+        if !matches!(self.softs.all[index].form.kind, SoftKind::Rope | SoftKind::Bridge) {
+            return;
+        }
+        let rank = |slot| self.softs.part(slot).rank;
         let struts = [[ends[0], ends[1]], [ends[1], ends[0]]].map(|[from, over]| {
-            let spans = |&at: &usize| {
-                let link = &links.all()[at];
+            let strut = self.links.links_of(from).find(|link| {
                 (link.style.def.kind, link.style.body) == (LinkKind::Strut, style.body)
                     && rank(from).wrapping_add(rank(link.other(from))) == rank(over).wrapping_mul(2)
-            };
-            links.around(from).find(spans).map(|at| links.handles.ids()[at])
+            });
+            strut.map(|it| it.slot)
         });
-        struts.into_iter().flatten().for_each(|id| drop(self.remove_link(id)));
+        struts.into_iter().flatten().for_each(|slot| self.vacate_link(slot));
+    }
+
+    /// The solver must list the particles of the body at this index again.
+    fn outdate_body(&mut self, index: usize) {
+        for &id in &self.softs.all[index].form.clone().particles {
+            self.index_of(id).into_iter().for_each(|index| self.outdate_at(index));
+        }
     }
 
     pub fn set_stiffness(&mut self, id: SoftId, stiffness: f32) -> Result<()> {
@@ -381,17 +440,16 @@ impl Particles {
             return;
         }
         if (stiffness, input.stick, input.limp) != (before.0, before.1.stick, before.1.limp) {
-            self.scratch.outdate();
+            self.outdate_body(index);
         }
         for &id in &form.particles {
             self.index_of(id).into_iter().for_each(|index| self.wake(index));
         }
         for &id in form.links.iter().filter(|_| stiffness != before.0) {
-            let Ok(index) = self.links.handles.index(id) else { continue };
-            let style = *self.links.all()[index].style;
+            let Ok(&style) = self.links.named(id).map(|link| link.style) else { continue };
             if matches!(style.def.kind, LinkKind::Rod | LinkKind::Rope) {
                 let def = LinkDef { stiffness: form.link_stiffness(stiffness), ..style.def };
-                self.links.restyle(index, Style { def, ..style });
+                self.links.edit().restyle(id.slot(), Style { def, ..style });
             }
         }
     }

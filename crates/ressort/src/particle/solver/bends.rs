@@ -19,7 +19,7 @@ const PASSES: u32 = 2;
 const MOST_LINKS: u32 = 8;
 
 pub struct Bend {
-    /// The index of the strut.
+    /// The slot of the strut.
     pub link: u32,
     /// Members: an end, the joint and the other end.
     pub nodes: [u32; 3],
@@ -31,23 +31,21 @@ pub struct Bend {
     pub total: f32,
 }
 
-fn is_rigid(link: &Entry, kind: LinkKind) -> bool {
+fn is_rigid(link: Entry, kind: LinkKind) -> bool {
     let def = &link.style.def;
     def.kind == kind && def.stiffness.or(def.yield_force).is_none() && link.style.anchor.is_none()
 }
 
 impl Bend {
     /// The bend that a link limits, if any. Its nodes are particles' slots as yet.
-    pub fn of(links: &Links, index: u32) -> Option<Self> {
-        let strut = &links.all()[index as usize];
+    #[inline]
+    pub fn of(links: &Links, strut: Entry) -> Option<Self> {
         let [a, c] = strut.ends;
         let plain = is_rigid(strut, LinkKind::Strut) && strut.style.def.strength.is_none();
-        if !plain || links.graph.tie(a).degree.max(links.graph.tie(c).degree) > MOST_LINKS {
+        if !plain || links.degree(a).max(links.degree(c)) > MOST_LINKS {
             return None;
         }
-        let rods = |end| {
-            links.around(end).map(|it| &links.all()[it]).filter(|it| is_rigid(it, LinkKind::Rod))
-        };
+        let rods = |end| links.links_of(end).filter(|&it| is_rigid(it, LinkKind::Rod));
         let (b, first, second) = rods(a).find_map(|first| {
             let second = rods(c).find(|second| second.other(c) == first.other(a))?;
             Some((first.other(a), first.length, second.length))
@@ -57,7 +55,7 @@ impl Bend {
         let limit = Vec2::new(cos, (1.0 - cos * cos).at_least(1e-6).sqrt());
         let lever = first * second * limit.y / chord;
         (WIDE..1.001).contains(&cos).then_some(Self {
-            link: index,
+            link: strut.slot,
             nodes: [a, b, c],
             limit,
             lever,

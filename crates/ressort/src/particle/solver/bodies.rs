@@ -9,7 +9,7 @@ use super::Tick;
 use super::members::{ASLEEP, Members, PRESSED, Ring, Spot};
 use super::nodes::{Motion, Nodes};
 use super::response::Response;
-use super::wide::{IN_A_ROW, Lanes, WIDTH, Wide, gather, load, read, scatter, sums};
+use super::wide::{IN_A_ROW, Lanes, WIDTH, Wide, gather, load, read, scatter, sums, write};
 use crate::lists::{append, resize};
 use crate::particle::SoftKind;
 use crate::particle::soft::{Driver, Soft};
@@ -18,6 +18,7 @@ use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
 use std::f32::consts::PI;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A body that touches something, and is slower than a fall of this many seconds, loses speed at
 /// the rate `BRAKE`, as to rolling resistance. Without it a tower would sway for minutes.
@@ -26,15 +27,14 @@ const BRAKE: f32 = 8.0;
 /// The share of the error in a rigid shape, or in an area, that a substep puts right.
 const MENDING: f32 = 0.3;
 
-/// Eight of a body's particles. Lanes past its last have no share.
+/// Eight of a body's particles. Lanes past its last have no share. Bodies in a row that are alike
+/// have the same.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Points {
     /// Each one's share of the body's mass.
     share: Lanes,
     give: Lanes,
-    /// From the centre, as the tick begins.
-    origin: [Lanes; 2],
     /// From the centre, at rest.
     place: [Lanes; 2],
 }
@@ -53,6 +53,8 @@ struct Work {
 struct Body {
     nodes: Range<usize>,
     first_points: usize,
+    /// From its first particle, as the tick begins.
+    centre: Vec2,
     /// The share of its own motion that a particle keeps, and its speed for each unit from its place.
     keep: f32,
     pull: f32,
@@ -87,58 +89,59 @@ impl Bodies {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn fill<S: Simd>(&mut self, simd: S, tick: &Tick, members: &Members, nodes: &mut Nodes) {
+    pub fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        tick: &Tick,
+        members: &mut Members,
+        nodes: &mut Nodes,
+    ) {
+        // A body's last eight may reach past the last node.
+        let count = nodes.motions.len().max(members.particles + WIDTH);
+        (nodes.motions.len()..count).for_each(|_| _ = nodes.add(Vec2::ZERO));
+        resize(&mut members.spots, count, Spot::default());
+        let (mut first_points, mut last) = (0, None);
         for ring in members.rings.iter().filter(|ring| !members.get(ring.first).is(ASLEEP)) {
-            let first_points = self.points.len();
-            self.list(tick, members, ring, nodes);
-            let (points, zero) = (&mut self.points[first_points..], f32x8::splat(simd, 0.0));
-            let (mut mass, mut origin, mut place) = (zero, Wide(zero, zero), Wide(zero, zero));
-            let (mut speed, motions) = (zero, &nodes.motions[ring.first as usize..]);
-            for (points, motions) in points.iter().zip(motions.as_chunks::<WIDTH>().0) {
+            if !last.replace(ring).is_some_and(|last| are_alike(tick, members, [last, ring])) {
+                first_points = self.points.len();
+                self.list(tick, members, ring);
+            }
+            let (first, zero) = (ring.first as usize, f32x8::splat(simd, 0.0));
+            let (spots, motions) = (&members.spots[first..], &nodes.motions[first..]);
+            let (base, mut centre, mut speed) =
+                (Wide::splat(simd, spots[0].origin()), Wide(zero, zero), zero);
+            let eights = spots.as_chunks::<WIDTH>().0.iter().zip(motions.as_chunks::<WIDTH>().0);
+            for (points, (spots, motions)) in self.points[first_points..].iter().zip(eights) {
                 let (share, velocity) =
                     (load(simd, &points.share), gather(simd, motions, &IN_A_ROW).1);
-                mass += share;
-                origin = origin + Wide::load(simd, &points.origin) * share;
-                place = place + Wide::load(simd, &points.place) * share;
+                centre = centre + (gather(simd, spots, &IN_A_ROW).0 - base) * share;
                 speed += share.simd_gt(zero).select(velocity.dot(velocity) * share, zero);
             }
-            let [mass, speed, ..] = sums([mass, speed, zero, zero]);
-            let [x, y, u, v] = sums([origin.0, origin.1, place.0, place.1]).map(|sum| sum / mass);
-            for points in points {
-                points.share = (load(simd, &points.share) / mass).to_array();
-                points.origin =
-                    (Wide::load(simd, &points.origin) - Wide::splat(simd, Vec2::new(x, y))).lanes();
-                points.place =
-                    (Wide::load(simd, &points.place) - Wide::splat(simd, Vec2::new(u, v))).lanes();
-            }
-            self.add(tick, members, ring, nodes, (first_points, speed / mass));
+            let [x, y, speed, _] = sums([centre.0, centre.1, speed, zero]);
+            self.add(tick, members, ring, nodes, (first_points, Vec2::new(x, y), speed));
         }
     }
 
-    /// Lists a body's particles with their masses for shares, from the first of them.
     #[inline(never)]
-    fn list(&mut self, tick: &Tick, members: &Members, ring: &Ring, nodes: &mut Nodes) {
+    fn list(&mut self, tick: &Tick, members: &Members, ring: &Ring) {
         let places = &tick.store.softs.all[ring.soft as usize].form.places;
         let spots = &members.spots[ring.first as usize..][..places.len()];
         // A pinned particle outweighs the rest, which then turn about it.
         let pinned = 1e3 * members.get(ring.first).material(tick).mass * places.len() as f32;
+        let mass = |spot: &Spot| if spot.give() > 0.0 { 1.0 / spot.give() } else { pinned };
+        let whole: f32 = spots.iter().map(mass).sum();
+        let moments = spots.iter().zip(&**places).map(|(spot, place)| *place * mass(spot));
+        let centre = moments.sum::<Vec2>() / whole;
         for (eight, places) in spots.chunks(WIDTH).zip(places.chunks(WIDTH)) {
             let mut points = Points::default();
             for (lane, (spot, place)) in (0..WIDTH).zip(eight.iter().zip(places)) {
-                points.give[lane] = spot.give();
-                points.share[lane] = if spot.give() > 0.0 { 1.0 / spot.give() } else { pinned };
-                (points.origin[0][lane], points.origin[1][lane]) =
-                    (spot.origin() - spots[0].origin()).into();
-                (points.place[0][lane], points.place[1][lane]) = (*place).into();
+                (points.share[lane], points.give[lane]) = (mass(spot) / whole, spot.give());
+                write(&mut points.place, lane, *place - centre);
             }
             append(&mut self.points, points);
         }
-        let rows = places.len().div_ceil(WIDTH);
-        let most = rows.max(self.work.len());
+        let most = places.len().div_ceil(WIDTH).max(self.work.len());
         resize(&mut self.work, most, Work::default());
-        while nodes.motions.len() < ring.first as usize + rows * WIDTH {
-            nodes.add(Vec2::ZERO);
-        }
     }
 
     /// `speed` is the mean of its particles' speeds squared.
@@ -149,7 +152,7 @@ impl Bodies {
         members: &Members,
         ring: &Ring,
         nodes: &mut Nodes,
-        (first_points, speed): (usize, f32),
+        (first_points, centre, speed): (usize, Vec2, f32),
     ) {
         let soft = &tick.store.softs.all[ring.soft as usize];
         let own = ring.first as usize..ring.first as usize + soft.form.places.len();
@@ -163,6 +166,7 @@ impl Bodies {
         let mut body = Body {
             nodes: own,
             first_points,
+            centre,
             keep: if stiffness.is_some() { softness / (1.0 + softness) } else { 0.0 },
             rigid: soft.is_rigid(),
             pull: pull / (1.0 + softness),
@@ -180,7 +184,7 @@ impl Bodies {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn solve<S: Simd>(&mut self, simd: S, motions: &mut [Motion], h: f32) {
+    pub fn solve<S: Simd>(&mut self, simd: S, (spots, motions): (&[Spot], &mut [Motion]), h: f32) {
         for body in &self.all {
             let rows = body.nodes.len().div_ceil(WIDTH);
             let (points, work) =
@@ -189,11 +193,23 @@ impl Bodies {
                 simd,
                 points,
                 work,
-                &mut motions[body.nodes.start..].as_chunks_mut().0[..rows],
+                (
+                    &spots[body.nodes.start..].as_chunks().0[..rows],
+                    &mut motions[body.nodes.start..].as_chunks_mut().0[..rows],
+                ),
                 h,
             );
         }
     }
+}
+
+/// Whether two bodies have one shape, and the same masses.
+#[inline]
+fn are_alike(tick: &Tick, members: &Members, rings: [&Ring; 2]) -> bool {
+    let [ours, theirs] = rings.map(|it| &tick.store.softs.all[it.soft as usize].form.places);
+    let [a, b] = rings.map(|it| &members.spots[it.first as usize..]);
+    let same = |all, (a, b): (&Spot, &Spot)| all & (a.give() == b.give()) & (a.give() > 0.0);
+    Arc::ptr_eq(ours, theirs) && a.iter().zip(b).take(ours.len()).fold(true, same)
 }
 
 /// The stiffness and damping that hold a body in shape, for each unit of mass.
@@ -253,7 +269,7 @@ impl Body {
         simd: S,
         points: &[Points],
         work: &mut [Work],
-        motions: &mut [[Motion; WIDTH]],
+        (spots, motions): (&[[Spot; WIDTH]], &mut [[Motion; WIDTH]]),
         h: f32,
     ) {
         let zero = f32x8::splat(simd, 0.0);
@@ -264,13 +280,16 @@ impl Body {
         let base = motions[0][0];
         let (base_moved, base_velocity) =
             (Wide::splat(simd, base.moved()), Wide::splat(simd, base.velocity()));
-        for ((points, work), motions) in points.iter().zip(&mut *work).zip(&*motions) {
+        let (base_origin, first_centre) =
+            (Wide::splat(simd, spots[0][0].origin()), Wide::splat(simd, self.centre));
+        let eights = spots.iter().zip(&*motions);
+        for ((points, work), (spots, motions)) in points.iter().zip(&mut *work).zip(eights) {
             let (share, (moved, now)) =
                 (load(simd, &points.share), gather(simd, motions, &IN_A_ROW));
             // Spare lanes stand where the first particle does, which closes the outline.
             let real = share.simd_gt(zero);
-            let at =
-                Wide::load(simd, &points.origin) + Wide::select(real, moved - base_moved, nothing);
+            let origin = gather(simd, spots, &IN_A_ROW).0 - base_origin - first_centre;
+            let at = Wide::select(real, origin + (moved - base_moved), nothing - first_centre);
             let (own, place) =
                 (Wide::select(real, now - base_velocity, nothing), Wide::load(simd, &points.place));
             let weighted = at * share;

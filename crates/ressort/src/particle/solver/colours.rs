@@ -2,12 +2,12 @@
 
 use super::memory::Pairs;
 use super::wide::WIDTH;
-use crate::lists::{refill, replace};
+use crate::lists::{refill, replace, trim};
 
 /// Contacts that find no colour go here, one to a batch.
 const OVERFLOW: usize = u32::BITS as usize;
 const IN_A_ROUND: usize = OVERFLOW + 1;
-const MOST_ROUNDS: usize = 2;
+const MOST_ROUNDS: usize = 3;
 
 /// Where a contact is.
 #[derive(Clone, Copy)]
@@ -32,8 +32,9 @@ impl Seat {
 
 /// Batches are solved colour by colour, so that one seldom waits for the one before.
 pub struct Colours {
-    /// For each node, the colours of its contacts.
+    /// For each node, the colours of its contacts. It is empty until there is one.
     used: Vec<u32>,
+    nodes: usize,
     /// Each colour's next seat. One in lane 0 stands for a new batch.
     next: [Seat; IN_A_ROUND],
     /// The colour of each batch, counted on through the rounds; or that of each pair.
@@ -43,20 +44,21 @@ pub struct Colours {
 
 impl Default for Colours {
     fn default() -> Self {
-        Self { used: Vec::new(), next: [Seat(0); IN_A_ROUND], of_batches: Vec::new(), round: 0 }
+        let (used, nodes, of_batches, round) = Default::default();
+        Self { used, nodes, next: [Seat(0); IN_A_ROUND], of_batches, round }
     }
 }
 
 impl Colours {
     pub fn clear(&mut self, nodes: usize) {
-        refill(&mut self.used, nodes, 0);
+        self.used.clear();
         self.of_batches.clear();
-        (self.next, self.round) = ([Seat(0); IN_A_ROUND], 0);
+        (self.nodes, self.next, self.round) = (nodes, [Seat(0); IN_A_ROUND], 0);
     }
 
     /// What is seated from now on is solved after all that has been.
     pub fn next_round(&mut self) {
-        self.used.fill(0);
+        self.used.clear();
         (self.next, self.round) = ([Seat(0); IN_A_ROUND], self.round + 1);
     }
 
@@ -73,6 +75,7 @@ impl Colours {
 
     /// Seats all of a list of pairs at once, in batches that are in the order of their colours.
     pub fn seat_pairs(&mut self, pairs: &[[u32; 2]], batches: &mut Vec<Pairs>) {
+        refill(&mut self.used, self.nodes, 0);
         let (used, mut next) = (&mut self.used[..], [0; IN_A_ROUND]);
         let seats = |colour: usize| if colour == OVERFLOW { WIDTH } else { 1 };
         replace(&mut self.of_batches, pairs.iter().map(|&pair| Self::pick(used, pair) as u8));
@@ -81,6 +84,7 @@ impl Colours {
             .iter_mut()
             .fold(0, |total, next| total + std::mem::replace(next, total).next_multiple_of(WIDTH));
         refill(batches, total / WIDTH, Pairs::default());
+        trim(batches);
         for (&[a, b], &colour) in pairs.iter().zip(&self.of_batches) {
             let seat = next[usize::from(colour)];
             next[usize::from(colour)] += seats(colour.into());
@@ -90,14 +94,18 @@ impl Colours {
     }
 
     /// A seat for a contact that moves these nodes; the ground stands for any that it does not.
-    /// Lane 0 is of a new batch, which the caller must add. There is none once the first round has
-    /// more batches than nodes, which takes a crowd on one spot.
+    /// Lane 0 is of a new batch, which the caller must add. But for the last round, there is none
+    /// once there are more batches than nodes, which takes a crowd on one spot.
     #[inline(always)]
     pub fn seat(&mut self, nodes: [u32; 3]) -> Option<Seat> {
+        if self.used.is_empty() {
+            refill(&mut self.used, self.nodes, 0);
+        }
         let colour = Self::pick(&mut self.used, nodes);
         let mut seat = self.next[colour as usize];
         if seat.lane() == 0 || colour as usize == OVERFLOW {
-            if self.round == 0 && self.of_batches.len() > self.used.len() + IN_A_ROUND {
+            if self.round + 1 < MOST_ROUNDS && self.of_batches.len() > self.used.len() + IN_A_ROUND
+            {
                 return None;
             }
             seat = Seat::new(self.of_batches.len(), 0);

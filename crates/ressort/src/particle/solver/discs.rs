@@ -5,7 +5,7 @@
 
 use super::Tick;
 use super::colours::{Colours, Seat};
-use super::members::{LIVELY, MARGIN, Member, Members, PAIRED, STRIKES, Survey, VISITOR};
+use super::members::{LIVELY, MARGIN, Member, Members, PAIRED, STRIKES, Spot, Survey, VISITOR};
 use super::memory::{Kept, Key, Pairs, name_pair};
 use super::nodes::{GROUND, Motion, Nodes};
 use super::recall::Recall;
@@ -28,29 +28,19 @@ pub const MOST_EASING: f32 = 0.1;
 /// The share of its radius that a member may move before pairs are found again.
 const LEEWAY: f32 = 0.8 * MARGIN;
 
-/// What is the same for many batches, if their discs are alike.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Kind {
-    give: [Lanes; 2],
-    mass: Lanes,
-    reach: Lanes,
-    friction: Lanes,
-}
-
 #[derive(Clone, Copy)]
 struct Batch {
-    /// From the second to the first, as the tick begins.
-    offset: [Lanes; 2],
     pairs: u32,
-    kind: u32,
+    friction: u32,
 }
 
-/// The pairs that are awake.
+/// The pairs that are awake. All else about them is read from their members in each substep, which
+/// costs less than the memory to keep it would.
 #[derive(Default)]
 pub struct Discs {
     batches: Vec<Batch>,
-    kinds: Vec<Kind>,
+    /// Batches in a row share one, if their discs are alike.
+    frictions: Vec<Lanes>,
 }
 
 impl Kept {
@@ -66,6 +56,13 @@ impl Kept {
             })
     }
 
+    pub(super) fn forget_pairs(&mut self) {
+        self.slots.clear();
+        self.searched.clear();
+        self.pairs.clear();
+        self.presses.retain(|press| press.1.kind() != Key::PARTICLE);
+    }
+
     /// Takes these pairs for its own. Those that it had before keep their impulses.
     pub(super) fn seat(
         &mut self,
@@ -74,6 +71,10 @@ impl Kept {
         pairs: &[[u32; 2]],
         (recall, colours): (&mut Recall, &mut Colours),
     ) {
+        // A patch with edges is searched in every tick anyway.
+        if pairs.is_empty() && !members.edges.is_empty() {
+            return self.forget_pairs();
+        }
         let handed_on = self.presses.iter().filter(|press| press.1.kind() == Key::PARTICLE);
         recall.clear(WIDTH * self.pairs.len() + handed_on.clone().count());
         self.each_pair(|press| recall.insert(press));
@@ -120,7 +121,7 @@ impl Discs {
 
     pub fn clear(&mut self) {
         self.batches.clear();
-        self.kinds.clear();
+        self.frictions.clear();
     }
 
     /// Measures the pairs, and starts the nodes from their impulses. Lists in `doubtful` those that
@@ -134,9 +135,9 @@ impl Discs {
         nodes: &mut Nodes,
         doubtful: &mut Vec<Seat>,
     ) {
-        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let zero = f32x8::splat(simd, 0.0);
         let (strikes, least) = (survey.marks & STRIKES != 0, 0.5 * Strike::least(tick));
-        let mut last = [-one; 4];
+        let alike = members.frictions.stored().is_empty();
         for (number, pairs) in (0..).zip(all) {
             let [first, second] = &pairs.nodes;
             let (a, Wide(a_radius, a_give)) = gather(simd, &members.spots, first);
@@ -146,22 +147,12 @@ impl Discs {
             if movable.all_false() {
                 continue;
             }
-            let mut frictions = [[0.0; WIDTH]; 2];
-            for lane in 0..WIDTH {
-                frictions[0][lane] = members.get(first[lane]).friction;
-                frictions[1][lane] = members.get(second[lane]).friction;
-            }
-            let friction = load(simd, &frictions[0]) * load(simd, &frictions[1]);
-            let same = a_give.simd_eq(last[0]) & b_give.simd_eq(last[1]);
-            if !(same & reach.simd_eq(last[2]) & friction.simd_eq(last[3])).all_true() {
-                last = [a_give, b_give, reach, friction];
-                let kind = Kind {
-                    give: [a_give.to_array(), b_give.to_array()],
-                    mass: movable.select(one / give, zero).to_array(),
-                    reach: reach.to_array(),
-                    friction: friction.sqrt().to_array(),
-                };
-                append(&mut self.kinds, kind);
+            if !alike || self.frictions.is_empty() {
+                let [a, b] = pairs.nodes.map(|side| side.map(|it| members.frictions.get(it)));
+                let friction = (load(simd, &a) * load(simd, &b)).sqrt().to_array();
+                if self.frictions.last() != Some(&friction) {
+                    append(&mut self.frictions, friction);
+                }
             }
             let impulse = Wide::load(simd, &pairs.impulse);
             scatter_add(&mut nodes.pushes, first, impulse * a_give);
@@ -179,25 +170,27 @@ impl Discs {
             }
             let lanes = lanes_of((odd & movable).to_bitmask());
             doubtful.extend(lanes.map(|lane| Seat::new(self.batches.len(), lane)));
-            let kind = self.kinds.len() as u32 - 1;
-            append(&mut self.batches, Batch { offset: offset.lanes(), pairs: number, kind });
+            let friction = self.frictions.len() as u32 - 1;
+            append(&mut self.batches, Batch { pairs: number, friction });
         }
     }
 
     /// Sees to a pair that is fast, that may strike, or that lies on one point.
     pub fn look_closer(
-        &mut self,
+        &self,
         seat: Seat,
         (tick, members): (&Tick, &Members),
         all: &[Pairs],
         nodes: &mut Nodes,
     ) -> Option<Strike> {
-        let (pair @ [i, j], impulse, mut offset) = self.get(all, seat);
+        let (pair @ [i, j], impulse) = self.get(all, seat);
+        let mut offset = members.offset(nodes, pair);
         let reach = members.spot(i).radius() + members.spot(j).radius();
         if offset.length_squared() == 0.0 {
             // Any direction will do, if it is not the same for all.
             offset = Vec2::new((i % 7) as f32 - 2.5, (j % 5) as f32 - 2.0) * (1e-3 * reach);
-            write(&mut self.batches[seat.batch()].offset, seat.lane(), offset);
+            let (free, way) = if members.spot(i).give() > 0.0 { (i, offset) } else { (j, -offset) };
+            nodes.motions[free as usize].shift(way);
         }
         // The first half drift is unchecked, and must not take one through the other.
         let velocity = nodes.velocity(i) - nodes.velocity(j);
@@ -216,24 +209,36 @@ impl Discs {
         Strike::new(tick, members, Source::Discs(seat), pair, motion?, 0.0)
     }
 
-    /// The members of one contact, its impulse, and its offset as the tick began.
+    /// The members of one contact and its impulse.
     #[inline]
-    pub fn get(&self, all: &[Pairs], seat: Seat) -> ([u32; 2], Vec2, Vec2) {
+    pub fn get(&self, all: &[Pairs], seat: Seat) -> ([u32; 2], Vec2) {
         let (batch, lane) = (&self.batches[seat.batch()], seat.lane());
         let Pairs { nodes, impulse } = &all[batch.pairs as usize];
-        ([nodes[0][lane], nodes[1][lane]], read(impulse, lane), read(&batch.offset, lane))
+        ([nodes[0][lane], nodes[1][lane]], read(impulse, lane))
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn solve<S: Simd>(&self, simd: S, all: &mut [Pairs], motions: &mut [Motion], h: f32) {
+    pub fn solve<S: Simd>(
+        &self,
+        simd: S,
+        all: &mut [Pairs],
+        (spots, motions): (&[Spot], &mut [Motion]),
+        h: f32,
+    ) {
+        // Of one length, so that a node is checked against it once.
+        let count = spots.len().min(motions.len());
+        let (spots, motions) = (&spots[..count], &mut motions[..count]);
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         let (tiny, rate) = (f32x8::splat(simd, TINY), 1.0 / h);
         for batch in &self.batches {
-            let (pairs, kind) = (&mut all[batch.pairs as usize], &self.kinds[batch.kind as usize]);
+            let pairs = &mut all[batch.pairs as usize];
+            let (a, Wide(a_radius, a_give)) = gather(simd, spots, &pairs.nodes[0]);
             let (a_moved, a_velocity) = gather(simd, motions, &pairs.nodes[0]);
+            let (b, Wide(b_radius, b_give)) = gather(simd, spots, &pairs.nodes[1]);
             let (b_moved, b_velocity) = gather(simd, motions, &pairs.nodes[1]);
-            let (mass, reach) = (load(simd, &kind.mass), load(simd, &kind.reach));
-            let offset = Wide::load(simd, &batch.offset) + (a_moved - b_moved);
+            let (give, reach) = (a_give + b_give, a_radius + b_radius);
+            let mass = give.simd_gt(zero).select(one / give, zero);
+            let offset = (a - b) + (a_moved - b_moved);
             let distance = at_least(offset.dot(offset), tiny).sqrt();
             let normal = offset * (one / distance);
             let (gap, old) = (distance - reach, Wide::load(simd, &pairs.impulse));
@@ -241,15 +246,15 @@ impl Discs {
             let stopping = old - (a_velocity - b_velocity) * mass;
             let press = stopping.dot(normal) - at_least(gap, zero) * mass * rate;
             let press = at_least(press, zero);
-            let grip = within(normal.cross(stopping), press * load(simd, &kind.friction));
+            let friction = load(simd, &self.frictions[batch.friction as usize]);
+            let grip = within(normal.cross(stopping), press * friction);
             let impulse =
                 Wide(normal.0 * press - normal.1 * grip, normal.1 * press + normal.0 * grip);
             pairs.impulse = impulse.lanes();
 
             let depth = at_least(reach * (1.0 - SLOP) - distance, zero);
             let ease = normal * (at_most(depth * EASING, reach * MOST_EASING) * mass);
-            let (change, a_give, b_give) =
-                (impulse - old, load(simd, &kind.give[0]), load(simd, &kind.give[1]));
+            let change = impulse - old;
             scatter(
                 motions,
                 &pairs.nodes[0],

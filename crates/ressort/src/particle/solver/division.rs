@@ -46,7 +46,7 @@ impl Directory {
 
     /// The member at a link's second end.
     #[inline]
-    pub fn far(&self, store: &Particles, link: &Entry) -> Option<Address> {
+    pub fn far(&self, store: &Particles, link: Entry) -> Option<Address> {
         if link.ends[1] != NONE {
             return Some(self.of_slot(store, link.ends[1]));
         }
@@ -91,8 +91,9 @@ impl Memory {
 impl Particles {
     #[inline]
     pub(super) fn is_member(&self, index: usize) -> bool {
-        let tie = self.links.graph.tie(self.ids()[index].slot());
-        self.materials[index].solid || tie.degree > 0 || tie.body != NONE
+        self.materials[index].solid
+            || self.is_linked(index)
+            || self.softs.part(self.ids()[index].slot()).body != NONE
     }
 
     #[inline]
@@ -117,33 +118,36 @@ impl Particles {
                 continue;
             }
             if self.memory.traces[index].home == 0 {
-                let body = self.links.graph.tie(self.ids()[index].slot()).body;
+                let body = self.softs.part(self.ids()[index].slot()).body;
                 if body == NONE || body != last.0 {
                     last = (body, self.memory.nearest_patch(self.at(index).position()));
                 }
                 self.memory.traces[index].home = last.1;
+                self.scratch.outdate_home(last.1);
             }
             weights[usize::from(self.memory.traces[index].home)] += 1;
         }
         let (patches, total) = (&self.memory.patches[1..], weights.iter().sum::<u32>());
         let swollen = |(kept, &weight): (&Kept, &u32)| weight > PATCH.max(kept.weight / 2 * 3);
         let shrunk = 2 * u64::from(total) < self.memory.weight();
+        let tied = self.scratch.tied || !self.scratch.current;
         // None of these holds just after a division, so calling this again changes nothing.
         let unfit = patches.iter().zip(&weights[1..]).any(swollen)
-            || (patches.len() > 1 && (shrunk || self.is_tied_across()));
+            || (patches.len() > 1 && (shrunk || (tied && self.is_tied_across())));
         if unfit || self.memory.has_mingled() {
             self.divide();
+            self.scratch.outdate();
         }
     }
 
     /// Visits the slots of each two particles that a link, a body or a character ties together.
     fn each_tie(&self, mut visit: impl FnMut(u32, u32)) {
-        let links = self.links.all().iter().filter(|link| link.ends[1] != NONE);
+        let links = self.links.all().filter(|link| link.ends[1] != NONE);
         links.for_each(|link| visit(link.ends[0], link.ends[1]));
         for soft in self.softs.all.iter().filter(|soft| soft.is_closed()) {
             soft.form.particles.windows(2).for_each(|it| visit(it[0].slot(), it[1].slot()));
         }
-        let held = self.links.specials().filter_map(|(_, link)| match link.style.anchor {
+        let held = self.links.specials().filter_map(|link| match link.style.anchor {
             Some(Anchor::Character(id, _)) => Some((id.slot(), link.ends[0])),
             _ => None,
         });
@@ -183,7 +187,7 @@ impl Particles {
             let hand_on = |Press(owner, key, impulse)| {
                 let other = match key.kind() {
                     Key::PARTICLE => Some(key.which()),
-                    Key::EDGE => self.links.at_slot(key.which()).map(|link| link.ends[0]),
+                    Key::EDGE => self.links.find(key.which()).map(|link| link.ends[0]),
                     _ => None,
                 };
                 let [home, other] = [owner, other.unwrap_or(owner)].map(|it| self.home_of_slot(it));

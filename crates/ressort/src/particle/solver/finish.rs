@@ -1,9 +1,10 @@
 //! The end of a tick: links yield and break, and what is still sleeps.
 
-use super::division::Address;
+use super::division::{Address, Directory};
 use super::islands::PATIENCE;
 use super::landing::patience;
 use super::members::outside;
+use super::patch::Patch;
 use super::{MOST_REFINEMENT, Solver};
 use crate::event::Event;
 use crate::handle::LinkId;
@@ -13,7 +14,6 @@ use crate::report::Report;
 use crate::scalar::Bounded;
 use crate::terrain::Stage;
 use glam::Vec2;
-use std::sync::Arc;
 
 /// Substeps are added until no strand bears more than this share of its greatest load.
 const EASY_LOAD: f32 = 0.3;
@@ -47,8 +47,8 @@ impl Solver {
         }
         self.trade_state(store);
         for Break { link, middle: point, .. } in self.broken.drain(..) {
-            let Ok(index) = store.links.handles.index(link) else { continue };
-            let particle = store.id_of_slot(store.links.all()[index].ends[0]);
+            let Ok(Entry { ends, .. }) = store.links.named(link) else { continue };
+            let particle = store.id_of_slot(ends[0]);
             report.events.push(Event::Broke { link, particle, point });
             drop(store.remove_link(link));
         }
@@ -76,7 +76,7 @@ impl Solver {
     pub(super) fn strain(&mut self, store: &mut Particles, stage: Stage, h: f32) {
         let (Self { patches, directory, broken, .. }, dt) = (self, stage.setting.dt as f32);
         let (mut tensions, mut lengths) = (std::mem::take(&mut store.links.tensions), Vec::new());
-        let ends = |link: &Entry| {
+        let ends = |link: Entry| {
             let end = |Address { home, number }| {
                 let patch = &patches[home as usize];
                 patch.members.spot(number).origin() + patch.nodes.moved(number)
@@ -84,14 +84,14 @@ impl Solver {
             let far = directory.far(store, link).map(end).unwrap_or_default();
             (end(directory.of_slot(store, link.ends[0])), far + outside(stage, link.style.anchor).0)
         };
-        let mut test = |index: usize, strand: [usize; 2], tension: f32| {
-            let link = &store.links.all()[index];
+        let mut test = |slot: u32, strand: [usize; 2], tension: f32| {
+            let link = store.links.get(slot);
             let def = &link.style.def;
             if let Some(strength) = def.strength.filter(|&strength| tension.abs() > strength) {
                 let (a, b) = ends(link);
-                let (link, overload) = (store.links.handles.ids()[index], tension.abs() - strength);
+                let (link, overload) = (store.links.id(slot), tension.abs() - strength);
                 let found = Break { strand, overload, link, middle: 0.5 * (a + b) };
-                match broken.iter_mut().rev().take(8).find(|it| it.strand == strand) {
+                match broken.last_mut().filter(|it| it.strand == strand) {
                     Some(worst) if worst.overload < overload => *worst = found,
                     Some(_) => {}
                     None => broken.push(found),
@@ -104,48 +104,40 @@ impl Solver {
                 let length = link.length.at_least(distance - stretch).at_most(distance + stretch);
                 if length != link.length && (def.stiffness.is_some() || tension.abs() > 0.1 * force)
                 {
-                    lengths.push((index, length));
+                    lengths.push((slot, length));
                 }
             }
         };
         let rate = 1.0 / dt;
         for patch in patches.iter().filter(|patch| patch.busy) {
-            patch.strands.each_impulse(|index, _, impulse| tensions[index] = impulse * rate);
+            patch
+                .strands
+                .each_impulse(&store.links, |slot, _, it| tensions[slot as usize] = it * rate);
             if patch.strands.fragile {
-                patch.strands.each_impulse(|index, it, impulse| {
-                    test(index, [patch.home, it], impulse * rate)
+                patch.strands.each_impulse(&store.links, |slot, it, impulse| {
+                    test(slot, [patch.home, it], impulse * rate)
                 });
             }
             for bend in patch.bends.iter().filter(|bend| bend.total > 0.0) {
                 tensions[bend.link as usize] -= bend.total * rate;
             }
             for pin in &patch.pins.0 {
-                tensions[pin.link] = pin.total.length() * rate;
-                test(pin.link, [usize::MAX, pin.link], tensions[pin.link]);
+                let at = pin.link as usize;
+                tensions[at] = pin.total.length() * rate;
+                test(pin.link, [usize::MAX, at], tensions[at]);
             }
         }
-        for (index, pin) in store.links.specials().filter(|(_, link)| link.style.nails()) {
-            let particle = store.at_slot(pin.ends[0]);
-            let weight = stage.setting.gravity.as_vec2()
-                * particle.material().gravity_scale
-                * particle.mass();
-            let pulls =
-                store.links.around(pin.ends[0]).filter(|&other| other != index).map(|other| {
-                    let (link, (a, b)) =
-                        (&store.links.all()[other], ends(&store.links.all()[other]));
-                    let away = if link.ends[0] == pin.ends[0] { b - a } else { a - b };
-                    away.normalize_or_zero() * tensions[other]
-                });
-            tensions[index] = (pulls.sum::<Vec2>() + weight).length();
+        for patch in patches.iter_mut().filter(|patch| patch.busy) {
+            patch.weigh_nails(store, directory, stage, &mut tensions);
         }
         // The next tick starts from these, and what overflows in one must not live on.
         for tension in &mut tensions {
             *tension = if tension.is_finite() { *tension } else { 0.0 };
         }
         store.links.tensions = tensions;
-        for (index, length) in lengths {
-            Arc::make_mut(&mut store.links.graph).entries[index].length = length;
-            store.scratch.outdate();
+        for (slot, length) in lengths {
+            store.links.edit().set_length(slot, length);
+            store.outdate_at(store.handles.index_of_slot(store.links.get(slot).ends[0]));
         }
 
         // The load falls with the square of the substeps. They are added at once, and dropped slowly.
@@ -154,5 +146,45 @@ impl Solver {
         let wanted = now * (load * (h / dt) / EASY_LOAD).sqrt();
         store.memory.refinement =
             wanted.at_least(0.98 * now).at_least(1.0).at_most(MOST_REFINEMENT) - 1.0;
+    }
+}
+
+impl Patch {
+    /// A pin that nothing can move is not solved: its tension is all that acts on its particle.
+    fn weigh_nails(
+        &mut self,
+        store: &Particles,
+        directory: &Directory,
+        stage: Stage,
+        tensions: &mut [f32],
+    ) {
+        let Self { members, nodes, strands, pins, .. } = self;
+        if members.specials.is_empty() {
+            return;
+        }
+        // The pushes are spent, and those on fixed nodes are zero.
+        for &[number, slot] in &strands.braces {
+            let link = store.links.get(slot);
+            let own = directory.of_slot(store, link.ends[0]).number;
+            let far = directory.far(store, link).map_or(own, |it| it.number);
+            let span = members.offset(nodes, [far, own]) + outside(stage, link.style.anchor).0;
+            let pull = span.normalize_or_zero() * tensions[slot as usize];
+            nodes.pushes[number as usize] += if number == own { pull } else { -pull };
+        }
+        for pin in &pins.0 {
+            let pull = pin.total * stage.setting.rate as f32;
+            nodes.pushes[pin.nodes[0]] += pull;
+            nodes.pushes[pin.nodes[1]] -= pull;
+        }
+        let specials = members.specials.iter().map(|&slot| store.links.get(slot));
+        for nail in specials.filter(|link| link.style.nails()) {
+            let number = directory.of_slot(store, nail.ends[0]).number;
+            if members.get(number).works() {
+                let material = store.at_slot(nail.ends[0]).material();
+                let weight =
+                    stage.setting.gravity.as_vec2() * material.gravity_scale * material.mass;
+                tensions[nail.slot as usize] = (nodes.pushes[number as usize] + weight).length();
+            }
+        }
     }
 }

@@ -57,8 +57,7 @@ pub fn govern(
     ledgers: &mut Vec<Ledger>,
     tick: &Tick,
 ) {
-    islands.find(tick.store, tick.directory, patches, |_| 0);
-    refill(ledgers, islands.len(), Ledger::default());
+    refill(ledgers, islands.count_off(tick, patches), Ledger::default());
     for patch in &patches[1..] {
         patch.count_motion(tick, islands, ledgers);
     }
@@ -69,7 +68,7 @@ pub fn govern(
             if !member.works() || member.is(FIXED) {
                 continue;
             }
-            let ledger = &ledgers[islands.root(member)];
+            let ledger = &ledgers[islands.of(member)];
             if let Some(origin) = ledger.origin.filter(|_| ledger.gain > 0.0 && !ledger.powered) {
                 let at = (spot.origin() - origin + motion.moved()).as_dvec2();
                 let velocity = ledger.settle(at, motion.velocity().as_dvec2());
@@ -82,18 +81,18 @@ pub fn govern(
 impl Patch {
     /// Where a particle began the tick, and where it ends it.
     fn course(&self, tick: &Tick, number: u32) -> [DVec2; 2] {
-        let residue = tick.store.memory.traces[self.members.get(number).index as usize].residue;
+        let residue = tick.store.memory.traces[self.members.get(number).index as usize].residue();
         [residue, self.nodes.moved(number)]
             .map(|by| self.members.spot(number).origin().as_dvec2() + by.as_dvec2())
     }
 
-    fn count_motion(&self, tick: &Tick, islands: &mut Islands, ledgers: &mut [Ledger]) {
+    fn count_motion(&self, tick: &Tick, islands: &Islands, ledgers: &mut [Ledger]) {
         for (number, member) in (0..).zip(&self.members.all).filter(|(_, it)| it.works()) {
-            let (ledger, index) = (&mut ledgers[islands.root(member)], member.index as usize);
+            let (ledger, index) = (&mut ledgers[islands.of(member)], member.index as usize);
             ledger.held |= member.is(SUPPORTED);
             // The energy in a body's shape and area is not counted here.
             ledger.powered |= member.is(VISITOR)
-                || member.soft(tick).is_some_and(|soft| soft.is_closed())
+                || self.members.soft(tick, number).is_some_and(|soft| soft.is_closed())
                 || tick.half_kick.is_some_and(|of| of(index) != Vec2::ZERO)
                 || (member.is(FIXED) && self.nodes.velocity(number) != Vec2::ZERO);
             if member.is(FIXED) || ledger.powered {
@@ -118,25 +117,25 @@ impl Patch {
             ledger.inertia += mass * at.length_squared();
         }
         self.touching.each_felt(|touch| {
-            let [point, end] = touch.sides();
+            let [point, end] = touch.sides;
             let (member, terrain) = match [point, end].map(|node| self.members.at_node(node)) {
                 [Some(member), None] => (member, end),
                 [None, Some(member)] => (member, point),
                 _ => return,
             };
-            let ledger = &mut ledgers[islands.root(member)];
+            let ledger = &mut ledgers[islands.of(member)];
             ledger.held |= touch.pressed;
-            ledger.powered |= terrain != GROUND || touch.belt != 0.0;
+            ledger.powered |= terrain != GROUND || touch.on_belt;
         });
     }
 }
 
-fn count_links(patches: &[Patch], tick: &Tick, islands: &mut Islands, ledgers: &mut [Ledger]) {
+fn count_links(patches: &[Patch], tick: &Tick, islands: &Islands, ledgers: &mut [Ledger]) {
     for link in tick.store.links.all() {
         let (Address { home, number }, def) =
             (tick.directory.of_slot(tick.store, link.ends[0]), &link.style.def);
         let patch = &patches[home as usize];
-        let ledger = &mut ledgers[islands.root(patch.members.get(number))];
+        let ledger = &mut ledgers[islands.of(patch.members.get(number))];
         let own = patch.members.spot(number).give();
         let ([from, to], give) = match link.style.anchor {
             None => {

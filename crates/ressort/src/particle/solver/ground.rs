@@ -1,11 +1,12 @@
 //! Contacts with terrain: its faces and corners against members, and its corners against edges.
 
-use super::members::{Edge, FIXED};
+use super::members::{Edge, FIXED, Members, VISITOR};
 use super::memory::Key;
 use super::near::nearest;
+use super::short::Short;
 use super::touches::{Contacts, Profile, Touch};
 use crate::geometry::{Bounds, Convex, Corridor};
-use crate::handle::{Collider, Id};
+use crate::handle::Collider;
 use crate::particle::bounce::{disc, probe};
 use crate::particle::flight::Unsettled;
 use crate::particle::link::NONE;
@@ -44,6 +45,12 @@ pub fn is_clear(terrain: &Terrain, bounds: &Bounds, mask: u32) -> bool {
         && !(terrain.solids.has_movers() && terrain.solids.any_moved_near(bounds))
 }
 
+/// How far a member must be from terrain, along both axes, to have no contact with it.
+#[inline(always)]
+fn reach(travel: Vec2, radius: f32) -> f32 {
+    (1.5 * travel.x.abs().at_least(travel.y.abs()) + radius).at_most(FURTHEST * radius)
+}
+
 fn is_face(convex: &Convex, normal: DVec2) -> bool {
     match convex {
         Convex::Box { .. } => normal.x == 0.0 || normal.y == 0.0,
@@ -61,49 +68,60 @@ fn bearing(normal: Vec2) -> u32 {
 impl<'a> Contacts<'_, 'a> {
     pub fn add_terrain(&mut self) {
         let unsettled = Unsettled::of(self.tick.stage.terrain);
-        for number in 0..self.members.all.len() as u32 {
-            let member = self.members.get(number);
-            let free = member.works() && !member.is(FIXED);
-            self.members.all[number as usize].room =
-                if free { self.room(number, unsettled) } else { 0.0 };
+        let (mut first, mut near_terrain) = (0, 0..0);
+        while let Some((number, look_ahead)) = self.next_in_doubt(first, unsettled) {
+            let (reach, radius) = (self.reach(number), self.members.spot(number).radius());
+            let room = self.find_room(number, reach, look_ahead * (reach + radius));
+            self.members.all[number as usize].room = Short::toward_zero(room);
+            first = number + 1;
+            if room < 0.0 {
+                near_terrain =
+                    if near_terrain.is_empty() { number } else { near_terrain.start }..first;
+            }
         }
         (0..self.members.edges.len()).for_each(|edge| self.add_corners(self.members.edges[edge]));
-        self.colours.next_round();
-        self.touching.begin_faces();
-        for number in 0..self.members.all.len() as u32 {
-            if self.members.get(number).room < 0.0 {
+        self.next_round();
+        for number in near_terrain {
+            if self.members.get(number).room.get() < 0.0 {
                 self.add_planes(number);
             }
         }
     }
 
-    /// How far a member must be from terrain, along both axes, to have no contact with it.
-    #[inline(always)]
     fn reach(&self, number: u32) -> f32 {
-        let travel = self.members.travel(self.tick, self.nodes, number).abs();
-        let radius = self.members.spot(number).radius();
-        (1.5 * travel.x.at_least(travel.y) + radius).at_most(FURTHEST * radius)
+        reach(
+            self.members.travel(self.tick, self.nodes, number),
+            self.members.spot(number).radius(),
+        )
     }
 
-    /// Negative if terrain is within its reach. What is left of its last room only saves a test.
-    #[inline(always)]
-    fn room(&self, number: u32, unsettled: Unsettled) -> f32 {
-        let (member, reach) = (self.members.get(number), self.reach(number));
-        if self.tick.visitor(member).is_some() {
-            return self.find_room(number, reach, 0.0);
+    /// The next member for which what is left of its room will not do, and the ticks to look ahead.
+    #[inline(never)]
+    fn next_in_doubt(&mut self, first: u32, unsettled: Unsettled) -> Option<(u32, f32)> {
+        let (Members { all, spots, .. }, from) = (&mut *self.members, first as usize);
+        let (fall, dt) = (self.tick.gravity * self.tick.dt, self.tick.dt);
+        let nodes = spots[from..].iter().zip(&self.nodes.motions[from..]);
+        for (number, (member, (spot, motion))) in (first..).zip(all[from..].iter_mut().zip(nodes)) {
+            if !member.works() || member.is(FIXED) {
+                member.room = Short::default();
+                continue;
+            }
+            let (left, radius) = (member.room.get(), spot.radius());
+            let reach = reach((motion.velocity() + fall) * dt, radius);
+            if member.is(VISITOR)
+                || (unsettled.min.x <= unsettled.max.x
+                    && unsettled.meets(spot.origin(), radius + left.at_least(reach)))
+            {
+                return Some((number, 0.0));
+            }
+            if left.at_least(0.0) <= 1.05 * reach {
+                return Some((number, LOOK_AHEAD as f32));
+            }
         }
-        let (spot, left) = (self.members.spot(number), member.room);
-        if unsettled.min.x <= unsettled.max.x
-            && unsettled.meets(spot.origin(), spot.radius() + left.at_least(reach))
-        {
-            self.find_room(number, reach, 0.0)
-        } else if left > 1.05 * reach {
-            left
-        } else {
-            self.find_room(number, reach, LOOK_AHEAD as f32 * (reach + spot.radius()))
-        }
+        None
     }
 
+    /// Negative if terrain is within its reach.
     #[inline(never)]
     fn find_room(&self, number: u32, reach: f32, wanted: f32) -> f32 {
         let (stage, (shape, at, mask)) = (self.tick.stage, self.outline(number));
@@ -199,20 +217,20 @@ impl<'a> Contacts<'_, 'a> {
             (self.tick, *self.members.get(number), *self.members.spot(number));
         let ((shape, at, mask), visitor) = (self.outline(number), tick.visitor(&member));
         let (setting, sticky) =
-            (tick.stage.setting, member.soft(tick).filter(|it| it.input().stick));
+            (tick.stage.setting, self.members.soft(tick, number).filter(|it| it.input().stick));
         let weight = tick.gravity.length() * tick.h / spot.give();
         let glue = sticky.map_or(0.0, |soft| GLUE * weight * soft.form.places.len() as f32);
+        let friction = if visitor.is_some() { 0.0 } else { self.members.frictions.get(number) };
         for plane in self.planes(number, &shape, at, mask) {
             let (normal, Piece { traits, shift, collider, .. }) =
                 (plane.normal.as_vec2(), plane.piece);
-            let owner = if visitor.is_some() { NONE } else { member.slot(tick) };
-            let name = (owner, Key::new(Key::TERRAIN, bearing(normal)));
+            let key = Key::new(Key::TERRAIN, bearing(normal));
             let mut touch = Touch {
                 nodes: [self.nodes.driven((shift * setting.rate).as_vec2()); 3],
-                friction: member.friction * traits.surface.friction,
+                friction: friction * traits.surface.friction,
                 belt: traits.surface.belt(plane.normal, setting.up).dot(plane.normal.perp()) as f32,
                 glue: if plane.normal.dot(setting.up) < FLOOR { glue } else { 0.0 },
-                ..Touch::new(name, normal, plane.gap as f32, spot.radius())
+                ..Touch::new(key, normal, plane.gap as f32, spot.radius())
             };
             if plane.round {
                 let bulge = if let Convex::Disc { radius, .. } = plane.piece.convex {
@@ -242,7 +260,7 @@ impl<'a> Contacts<'_, 'a> {
         let reach = (2.0 * radius + 1.5 * u.max(v).element_sum()).at_most(FURTHEST * radius);
         let [from, to] = edge.ends.map(|end| self.members.spot(end).origin());
         let span = (to - from).abs();
-        if 1.05 * (span.x.at_least(span.y) + reach) > a.room {
+        if 1.05 * (span.x.at_least(span.y) + reach) > a.room.get() {
             self.seek_corners(edge, reach);
         }
     }
@@ -255,12 +273,12 @@ impl<'a> Contacts<'_, 'a> {
         let (start, edge, mask) = (from.as_dvec2(), to - from, a.material(tick).mask);
         let bounds = Bounds::of_points([start, to.as_dvec2()]).grown(reach.into());
         // An edge that has been flung apart could cross a whole map.
-        let longest = FURTHEST * radius + 4.0 * tick.store.links.all()[link as usize].length;
+        let longest = FURTHEST * radius + 4.0 * tick.store.links.get(link).length;
         if edge.length_squared() > longest * longest || is_clear(tick.stage.terrain, &bounds, mask)
         {
             return;
         }
-        let (link, setting) = (tick.store.links.handles.ids()[link as usize], tick.stage.setting);
+        let setting = tick.stage.setting;
         let outward = -edge.perp().normalize_or_zero();
         let mut corners = SmallVec::<[Corner; 16]>::new();
         let mut corridor = Corridor::still(bounds);
@@ -288,22 +306,22 @@ impl<'a> Contacts<'_, 'a> {
                 continue;
             }
             let [x, y] = local.as_vec2().to_array().map(f32::to_bits);
-            let digest = x ^ y.rotate_left(13) ^ link.slot();
-            let name = (a.slot(tick), Key::new(Key::CORNER, digest ^ digest >> 16));
+            let digest = x ^ y.rotate_left(13) ^ link;
+            let key = Key::new(Key::CORNER, digest ^ digest >> 16);
             let surface = piece.traits.surface;
             let touch = Touch {
                 nodes: [self.nodes.driven((piece.shift * setting.rate).as_vec2()); 3],
                 offset,
                 edge,
                 along,
-                friction: a.friction * surface.friction,
+                friction: self.members.frictions.get(ends[0]) * surface.friction,
                 belt: surface.belt(normal.as_dvec2(), setting.up).as_vec2().dot(normal.perp()),
                 profile: Profile::Middle,
-                ..Touch::new(name, normal, 0.0, radius + bulge)
+                ..Touch::new(key, normal, 0.0, radius + bulge)
             };
             self.add(
                 touch.with_ends(self.members, ends),
-                || [piece.collider, Collider::Link(link)],
+                || [piece.collider, Collider::Link(tick.store.links.id(link))],
                 0.0,
             );
         }

@@ -5,7 +5,7 @@
 
 use super::Tick;
 use super::division::Directory;
-use super::members::{ASLEEP, Member, SUPPORTED, VISITOR};
+use super::members::{ASLEEP, LINKED, Member, SUPPORTED, VISITOR};
 use super::patch::Patch;
 use crate::lists::{refill, replace};
 use crate::particle::Particles;
@@ -62,12 +62,12 @@ impl Patch {
         let (store, members) = (tick.store, &self.members);
         let differ = |[a, b]: [&Member; 2]| a.is(ASLEEP) != b.is(ASLEEP);
         let pulls = |member: &Member| {
-            let links = store.links.around(member.slot(tick)).map(|link| &store.links.all()[link]);
+            let links = store.links.links_of(member.slot(tick));
             let mut ends =
                 links.flat_map(|it| [Some(tick.number(it.ends[0])), members.far(tick, it).number]);
             ends.any(|end| end.is_some_and(|end| differ([member, members.get(end)])))
         };
-        let linked = || members.all.iter().filter(|it| it.degree > 0 && members.sources.is_empty());
+        let linked = || members.all.iter().filter(|it| it.is(LINKED) && members.sources.is_empty());
         self.survey.any_awake
             && self.survey.any_asleep
             && (self.neighbours().any(differ)
@@ -77,8 +77,7 @@ impl Patch {
 
     /// Whether an awake particle is tied to a visitor that is still.
     fn pulls_on_sleeper(&self, tick: &Tick) -> bool {
-        let links =
-            self.members.specials.iter().map(|&link| &tick.store.links.all()[link as usize]);
+        let links = self.members.specials.iter().map(|&link| tick.store.links.get(link));
         let mut ends = links
             .filter_map(|it| Some([tick.number(it.ends[0]), self.members.far(tick, it).number?]));
         ends.any(|[a, b]| !self.members.get(a).is(ASLEEP) && self.members.get(b).is(ASLEEP))
@@ -86,21 +85,34 @@ impl Patch {
 }
 
 impl Islands {
-    pub fn len(&self) -> usize {
-        self.marks.len()
-    }
-
     #[inline]
     fn number(&self, member: &Member) -> u32 {
         member.index + if member.is(VISITOR) { self.particles } else { 0 }
     }
 
     #[inline]
-    pub fn root(&mut self, member: &Member) -> usize {
+    fn root(&mut self, member: &Member) -> usize {
         self.forest.root(self.number(member))
     }
 
-    pub fn find(
+    /// Numbers from 1 the islands that the solver moves, for `of`. Gives the first number not used.
+    pub fn count_off(&mut self, tick: &Tick, patches: &[Patch]) -> usize {
+        self.find(tick.store, tick.directory, patches, |member| member.works().into());
+        let (labels, mut count) = (&mut self.forest.0, 0);
+        for (at, &mark) in self.marks.iter().enumerate() {
+            let (above, moves) = (labels[at] as usize, u32::from(mark));
+            count += moves;
+            labels[at] = if above == at { count * moves } else { labels[above] };
+        }
+        count as usize + 1
+    }
+
+    #[inline]
+    pub fn of(&self, member: &Member) -> usize {
+        self.forest.0[self.number(member) as usize] as usize
+    }
+
+    fn find(
         &mut self,
         store: &Particles,
         directory: &Directory,

@@ -4,15 +4,15 @@
 
 use super::Tick;
 use super::division::Address;
-use super::near::{Extent, union};
 use super::nodes::{Motion, Nodes};
+use super::short::Short;
 use super::wide::Quad;
 use crate::error::MAX_MAGNITUDE;
 use crate::geometry::Bounds;
 use crate::handle::Id;
-use crate::lists::{append, replace, resize};
+use crate::lists::{Sparse, append, resize};
 use crate::particle::def::Material;
-use crate::particle::flight::{LANES, RESTING};
+use crate::particle::flight::LANES;
 use crate::particle::link::{Anchor, Entry, NONE, Run};
 use crate::particle::soft::Soft;
 use crate::scalar::Bounded;
@@ -37,37 +37,32 @@ pub const FIXED: u16 = 1 << 6;
 /// It bounces well enough to pass a blow along a row, so it is watched even when still.
 pub const LIVELY: u16 = 1 << 7;
 pub const DRAGGED: u16 = 1 << 8;
+pub const LINKED: u16 = 1 << 9;
 /// The marks above outlast a tick.
-const LASTING: u16 = (1 << 9) - 1;
+const LASTING: u16 = (1 << 10) - 1;
 /// It was asleep as the tick began.
-pub const RESTED: u16 = 1 << 9;
-pub const ASLEEP: u16 = 1 << 10;
+pub const RESTED: u16 = 1 << 10;
+pub const ASLEEP: u16 = 1 << 11;
 /// It has a link or a neighbour.
-pub const ENGAGED: u16 = 1 << 11;
+pub const ENGAGED: u16 = 1 << 12;
 /// It is held by something outside the solver, so stillness is rest and not a slow drift.
-pub const SUPPORTED: u16 = 1 << 12;
+pub const SUPPORTED: u16 = 1 << 13;
 /// Something other than its own body pressed on it in the last tick.
-pub const PRESSED: u16 = 1 << 13;
+pub const PRESSED: u16 = 1 << 14;
 /// It would leave the range of the world, and is held where it is.
-pub const STRAY: u16 = 1 << 14;
+pub const STRAY: u16 = 1 << 15;
 
 #[derive(Clone, Copy)]
 pub struct Member {
     /// Its index among the particles, or among the characters.
     pub index: u32,
-    /// The index of its soft body.
-    pub body: u32,
-    pub friction: f32,
     /// How far it can move along either axis and touch no terrain; negative if it is near some.
-    pub room: f32,
-    /// The number of its links.
-    pub degree: u16,
+    pub room: Short,
     pub marks: u16,
 }
 
 impl Member {
-    pub const GROUND: Self =
-        Self { index: NONE, body: NONE, friction: 0.0, room: -1.0, degree: 0, marks: FIXED };
+    pub const GROUND: Self = Self { index: NONE, room: Short::toward_zero(-1.0), marks: FIXED };
 
     /// Whether it has any of these marks.
     #[inline]
@@ -84,11 +79,6 @@ impl Member {
     #[inline]
     pub fn works(&self) -> bool {
         self.is(ENGAGED | PAIRED) & !self.is(ASLEEP)
-    }
-
-    #[inline]
-    pub fn soft<'a>(&self, tick: &Tick<'a>) -> Option<&'a Soft> {
-        tick.store.softs.all.get(self.body as usize)
     }
 
     #[inline]
@@ -173,12 +163,17 @@ impl Ring {
 pub struct Members {
     pub all: Vec<Member>,
     pub spots: Vec<Spot>,
+    /// The index of each particle's soft body.
+    pub bodies: Sparse<u32>,
+    pub frictions: Sparse<f32>,
+    /// No two of its particles can meet as discs.
+    pub unpaired: bool,
     /// The number of the first visitor.
     pub particles: usize,
     /// In the order of their first ends.
     pub edges: Vec<Edge>,
     pub rings: Vec<Ring>,
-    /// The indices of its pins, and of its links that have an anchor.
+    /// The slots of its pins, and of its links that have an anchor.
     pub specials: Vec<u32>,
     pub runs: Vec<Run>,
     /// In the seam, where each member is a copy from.
@@ -211,16 +206,34 @@ pub struct Far {
 
 impl Members {
     pub fn clear(&mut self) {
-        let Self { all, spots, particles, edges, rings, specials, runs, sources } = self;
-        *particles = 1;
-        all.clear();
-        all.push(Member::GROUND);
-        spots.clear();
-        edges.clear();
-        rings.clear();
-        specials.clear();
-        runs.clear();
-        sources.clear();
+        (self.particles, self.unpaired) = (1, false);
+        self.all.clear();
+        self.all.push(Member::GROUND);
+        self.bodies.fill(NONE);
+        self.spots.clear();
+        self.edges.clear();
+        self.rings.clear();
+        self.specials.clear();
+        self.runs.clear();
+        self.sources.clear();
+    }
+
+    /// Gives the number of the new member.
+    #[inline]
+    pub fn push(&mut self, member: Member, body: u32, friction: f32) -> u32 {
+        let number = self.all.len() as u32;
+        if number == 1 {
+            self.frictions.fill(friction);
+        }
+        append(&mut self.all, member);
+        self.bodies.set(number, body);
+        self.frictions.set(number, friction);
+        number
+    }
+
+    #[inline]
+    pub fn soft<'a>(&self, tick: &Tick<'a>, number: u32) -> Option<&'a Soft> {
+        tick.store.softs.all.get(self.bodies.get(number) as usize)
     }
 
     #[inline]
@@ -249,6 +262,12 @@ impl Members {
         self.spot(edge.ends[0]).radius().at_most(self.spot(edge.ends[1]).radius())
     }
 
+    /// From the second to the first, as they stand.
+    #[inline]
+    pub fn offset(&self, nodes: &Nodes, [a, b]: [u32; 2]) -> Vec2 {
+        (self.spot(a).origin() - self.spot(b).origin()) + (nodes.moved(a) - nodes.moved(b))
+    }
+
     /// How far a member may go in the tick, if nothing hits it.
     #[inline]
     pub fn travel(&self, tick: &Tick, nodes: &Nodes, number: u32) -> Vec2 {
@@ -256,20 +275,7 @@ impl Members {
         (nodes.velocity(number) + fall) * tick.dt
     }
 
-    /// Lists what each member may touch in the tick.
-    pub fn extents(&self, tick: &Tick, nodes: &Nodes, extents: &mut Vec<Extent>) {
-        let (fall, dt) = (tick.gravity * tick.dt, tick.dt);
-        let extent = |((member, spot), motion): ((&Member, &Spot), &Motion)| {
-            let half = tick.visitor(member).map_or(Vec2::splat(spot.radius()), |it| it.half());
-            let travel = (motion.velocity() + fall * f32::from(!member.is(ASLEEP))) * dt;
-            let (origin, half) = (spot.origin(), half * (1.0 + MARGIN));
-            let (min, max) = union((origin, origin), (origin + travel, origin + travel));
-            (min - half, max + half)
-        };
-        replace(extents, self.all.iter().zip(&self.spots).zip(&nodes.motions).map(extent));
-    }
-
-    pub fn far(&self, tick: &Tick, link: &Entry) -> Far {
+    pub fn far(&self, tick: &Tick, link: Entry) -> Far {
         let (end, shift) = outside(tick.stage, link.style.anchor);
         let number = tick.directory.far(tick.store, link).map(|it| it.number);
         let origin = number.map_or(Vec2::ZERO, |number| self.spot(number).origin()) + (end - shift);
@@ -296,7 +302,7 @@ impl Members {
             nodes.add(velocity);
         }
         for at in 0..self.specials.len() {
-            self.anchor(tick, &tick.store.links.all()[self.specials[at] as usize], nodes);
+            self.anchor(tick, tick.store.links.get(self.specials[at]), nodes);
         }
         let any = |asleep| self.all[1..].iter().any(|member| member.is(ASLEEP) == asleep);
         Survey {
@@ -311,15 +317,15 @@ impl Members {
         let (traces, blocks) = (&store.memory.traces[..], &store.blocks[..]);
         let (members, spots) = (&mut self.all[..count], &mut self.spots[..count]);
         let (motions, pushes) = (&mut nodes.motions[..count], &mut nodes.pushes[..count]);
-        let (mut least_radius, mut all_marks, materials) = (f32::MAX, 0, store.materials.view());
+        let (mut least_radius, mut all_marks, materials) = (f32::MAX, 0, &*store.materials);
         for number in 1..count {
             let member = &mut members[number];
             let index = member.index as usize;
-            let (block, lane, material) = (&blocks[index / LANES], index % LANES, materials(index));
+            let (block, lane, material) =
+                (&blocks[index / LANES], index % LANES, &materials[index]);
             let (origin, mut velocity) = (block.position(lane), block.velocity(lane));
-            let rests = block.pull[lane].to_bits() == RESTING.to_bits();
-            let (sleep, link) =
-                ((RESTED | ASLEEP) * u16::from(rests), ENGAGED * u16::from(member.degree > 0));
+            let sleep = (RESTED | ASLEEP) * u16::from(block.rests(lane));
+            let link = ENGAGED * u16::from(member.is(LINKED));
             let mut marks = member.marks & LASTING | sleep | link;
             let mut give = 1.0 / material.mass;
             let end = (origin + velocity * tick.dt).abs();
@@ -327,9 +333,9 @@ impl Members {
                 (give, velocity, marks) = (0.0, Vec2::ZERO, marks & !ASLEEP | STRAY | ENGAGED);
             }
             spots[number] = Spot::new(origin, block.radius[lane], give);
-            motions[number] = Motion::new(traces[index].residue, velocity);
+            motions[number] = Motion::new(traces[index].residue(), velocity);
             pushes[number] = tick.gravity * material.gravity_scale;
-            (member.marks, member.room) = (marks, block.room[lane]);
+            (member.marks, member.room) = (marks, Short::toward_zero(block.room[lane]));
             (least_radius, all_marks) =
                 (least_radius.at_most(block.radius[lane]), all_marks | marks);
         }
@@ -345,7 +351,8 @@ impl Members {
         }
         for (member, spot) in self.all.iter_mut().zip(&self.spots).filter(|it| it.0.is(ASLEEP)) {
             // What holds a body up may touch an edge, and no particle.
-            let edges = store.links.around(member.slot(tick)).map(|link| &store.links.all()[link]);
+            let slot = if member.is(EDGED) { member.slot(tick) } else { NONE };
+            let edges = store.links.links_of(slot);
             let edges = edges.filter(|link| link.style.def.solid).map(|link| link.length);
             let reach = 1.5 * spot.radius() + edges.fold(0.0, f32::max);
             let near = Bounds::around(spot.origin().as_dvec2(), DVec2::splat(f64::from(reach)));
@@ -353,7 +360,7 @@ impl Members {
         }
     }
 
-    fn anchor(&mut self, tick: &Tick, link: &Entry, nodes: &mut Nodes) {
+    fn anchor(&mut self, tick: &Tick, link: Entry, nodes: &mut Nodes) {
         if let Some(far) = tick.directory.far(tick.store, link) {
             self.all[far.number as usize].marks |= ENGAGED;
             return;

@@ -1,5 +1,6 @@
 //! What the solver carries from one tick to the next. Unlike its scratch, this is state.
 
+use super::short::Short;
 use super::wide::Lanes;
 use crate::error::Result;
 use crate::geometry::Bounds;
@@ -53,22 +54,30 @@ pub struct Pairs {
 #[serde(from = "(Vec2, u16, u16)", into = "(Vec2, u16, u16)")]
 pub struct Trace {
     /// The part of its position that `f32` could not hold.
-    pub residue: Vec2,
+    residue: [Short; 2],
     /// For how many ticks it has been all but still.
     pub calm: u16,
     /// Its patch; 0 if it has none yet.
     pub home: u16,
 }
 
+impl Trace {
+    #[inline]
+    pub fn residue(&self) -> Vec2 {
+        Vec2::new(self.residue[0].get(), self.residue[1].get())
+    }
+}
+
 impl From<(Vec2, u16, u16)> for Trace {
+    #[inline]
     fn from((residue, calm, home): (Vec2, u16, u16)) -> Self {
-        Self { residue, calm, home }
+        Self { residue: [Short::nearest(residue.x), Short::nearest(residue.y)], calm, home }
     }
 }
 
 impl From<Trace> for (Vec2, u16, u16) {
-    fn from(Trace { residue, calm, home }: Trace) -> Self {
-        (residue, calm, home)
+    fn from(trace: Trace) -> Self {
+        (trace.residue(), trace.calm, trace.home)
     }
 }
 

@@ -20,6 +20,7 @@ mod bodies;
 mod colours;
 mod discs;
 mod division;
+mod extent;
 mod finish;
 mod governor;
 mod ground;
@@ -36,6 +37,7 @@ mod response;
 mod roll;
 mod rows;
 mod seam;
+mod short;
 mod sift;
 mod strands;
 mod strikes;
@@ -55,6 +57,7 @@ use crate::report::Report;
 use crate::scalar::Bounded;
 use crate::terrain::Stage;
 use division::{Address, Directory, SEAM};
+use extent::Extent;
 use glam::Vec2;
 use members::{Member, VISITOR};
 use patch::{Desk, Patch};
@@ -74,7 +77,7 @@ pub(super) struct Solver {
     desks: Vec<Desk>,
     directory: Directory,
     weights: Vec<u32>,
-    bounds: Vec<near::Extent>,
+    bounds: Vec<Extent>,
     /// The nodes that the seam moves, each with its original.
     shared: Vec<(u32, Address)>,
     islands: islands::Islands,
@@ -88,13 +91,36 @@ pub(super) struct Scratch {
     pub solver: Option<Box<Solver>>,
     /// The solver's lists are those of the store as it is.
     current: bool,
+    /// By home, whether a patch's lists are not. It is empty until something is edited.
+    stale: Vec<bool>,
+    /// A link has been added, which may join two patches.
+    pub tied: bool,
 }
 
 impl Scratch {
-    /// To be called at any edit of particles, links or bodies, other than of how they move.
+    /// Has every patch listed again.
     #[inline]
     pub fn outdate(&mut self) {
         self.current = false;
+    }
+
+    #[inline]
+    fn outdate_home(&mut self, home: u16) {
+        self.stale.resize(self.stale.len().max(usize::from(home) + 1), false);
+        self.stale[usize::from(home)] = true;
+    }
+
+    #[inline]
+    fn is_stale(&self, home: usize) -> bool {
+        !self.current || self.stale.get(home) == Some(&true)
+    }
+}
+
+impl Particles {
+    /// To be called at any edit of a particle, its links or its body, other than of how it moves.
+    #[inline]
+    pub(super) fn outdate_at(&mut self, index: usize) {
+        self.scratch.outdate_home(self.memory.traces.get(index).map_or(0, |trace| trace.home));
     }
 }
 
@@ -152,8 +178,7 @@ impl<'a> Tick<'a> {
     }
 
     fn substeps_for(&self, least_radius: f32) -> u32 {
-        let easy =
-            self.store.links.all().is_empty() && self.gravity.length() < LIGHT * least_radius;
+        let easy = self.store.links.is_empty() && self.gravity.length() < LIGHT * least_radius;
         let rate = SUBSTEPS_A_SECOND * if easy { 0.5 } else { 1.0 };
         let usual = (self.stage.setting.dt * rate - 1e-6).ceil().clamp(1.0, 512.0) as f32;
         (usual * (1.0 + self.store.memory.refinement)).round() as u32
@@ -210,9 +235,9 @@ impl Solver {
             _ => false,
         });
         store.update_plan();
-        if !store.scratch.current || store.memory.patches.is_empty() || store.memory.has_mingled() {
+        store.scratch.current &= !(store.memory.patches.is_empty() || store.memory.has_mingled());
+        if !(store.scratch.current && store.scratch.stale.is_empty()) {
             self.call_roll(store);
-            store.scratch.current = true;
         }
         self.receive(store);
         self.desks.resize_with(workers.threads_for(self.patches.len() - 1), Desk::default);
@@ -257,10 +282,9 @@ impl Solver {
     ) -> Option<u32> {
         let Self { patches, desks, directory, bounds, shared, islands, .. } = self;
         let (tick, divided) = (&Tick::new((store, directory), around, 1), patches.len() > 2);
-        tick.share((&mut patches[1..], desks), Grain::Even, &|patch, desk| {
+        tick.share((&mut patches[1..], desks), Grain::Even, &|patch, _| {
             patch.survey = patch.members.enlist(tick, &mut patch.nodes, &patch.guests);
-            patch.bounds =
-                if divided { patch.measure(tick, &mut desk.marking) } else { near::NOWHERE };
+            patch.bounds = if divided { patch.measure(tick) } else { Extent::NOWHERE };
         });
         let surveys = patches[1..].iter().map(|patch| patch.survey);
         surveys.clone().any(|survey| survey.any_awake).then_some(())?;
@@ -269,7 +293,7 @@ impl Solver {
 
         if divided {
             bounds.clear();
-            bounds.push(near::NOWHERE);
+            bounds.push(Extent::NOWHERE);
             bounds.extend(patches[1..].iter().map(|patch| patch.bounds));
             tick.share((&mut patches[1..], desks), Grain::Even, &|patch, desk| {
                 patch.find_border(tick, bounds, &mut desk.marking);

@@ -5,12 +5,13 @@
 //! give candidates, which are then tested eight at a time.
 
 use super::Tick;
-use super::members::{ENGAGED, Edge, MARGIN, Member, Members, SOLID, VISITOR};
+use super::extent::Extent;
+use super::members::{ENGAGED, Edge, LINKED, MARGIN, Member, Members, SOLID, VISITOR};
 use super::nodes::{GROUND, Nodes};
 use super::sift;
-use super::wide::widely;
 use crate::geometry::Rect;
-use crate::lists::{append, refill, replace, resize};
+use crate::lists::{append, refill, replace, resize, trim};
+use crate::parallel::dispatch;
 use crate::particle::link::NONE;
 use crate::particle::soft::surrounds;
 use crate::scalar::Bounded;
@@ -19,21 +20,6 @@ use glam::Vec2;
 
 /// Candidates are sifted before they can take up much memory.
 const PAIRS_AT_A_TIME: usize = 1024;
-
-/// The least and the greatest corner.
-pub type Extent = (Vec2, Vec2);
-pub const NOWHERE: Extent = (Vec2::MAX, Vec2::MIN);
-
-#[inline]
-pub fn union(a: Extent, b: Extent) -> Extent {
-    let min = Vec2::new(a.0.x.at_most(b.0.x), a.0.y.at_most(b.0.y));
-    (min, Vec2::new(a.1.x.at_least(b.1.x), a.1.y.at_least(b.1.y)))
-}
-
-#[inline]
-pub fn meet(a: Extent, b: Extent) -> bool {
-    (a.0.x <= b.1.x) & (b.0.x <= a.1.x) & (a.0.y <= b.1.y) & (b.0.y <= a.1.y)
-}
 
 /// Where along an edge a point is nearest, and the way from there to the point.
 #[inline(always)]
@@ -58,6 +44,7 @@ pub struct Near {
 impl Near {
     pub fn clear(&mut self) {
         let Self { on_edges, trapped, visits, edge_visits } = self;
+        trim(on_edges);
         [on_edges, trapped, visits, edge_visits].into_iter().for_each(Vec::clear);
     }
 
@@ -79,8 +66,6 @@ pub struct Search {
     points: Vec<u32>,
     /// For each member, whether an edge's box holds it.
     carried: Vec<bool>,
-    /// For each member and for each ring.
-    extents: Vec<Extent>,
     ring_extents: Vec<Extent>,
     /// Candidates: a particle and an edge, a particle and a ring, and two edges of one ring.
     on_edges: Vec<[u32; 2]>,
@@ -107,9 +92,10 @@ impl Search {
         for pairs in finder.find(&self.boxes).unwrap_or_default().chunks(PAIRS_AT_A_TIME) {
             let sifted = [self.discs.len(), self.on_edges.len()];
             self.sort(members, pairs, firsts, near);
-            widely!(tick.workers, simd => {
-                sift::discs(simd, (&mut self.discs, sifted[0]), &members.spots, &nodes.motions, tick.dt);
-                sift::on_edges(simd, (&mut self.on_edges, sifted[1]), members, &nodes.motions, tick.dt);
+            dispatch!(narrow tick.workers.simd, simd => {
+                let (motions, dt) = (&nodes.motions, tick.dt);
+                sift::discs(simd, (&mut self.discs, sifted[0]), &members.spots, motions, dt);
+                sift::on_edges(simd, (&mut self.on_edges, sifted[1]), members, motions, dt);
             });
         }
         self.finder = finder;
@@ -126,13 +112,12 @@ impl Search {
 
     #[inline(never)]
     fn list(&mut self, tick: &Tick, members: &Members, nodes: &Nodes) -> Firsts {
-        let Self { boxes, points, carried, extents, ring_extents, .. } = self;
+        let Self { boxes, points, carried, ring_extents, .. } = self;
         let (count, edged) = (members.all.len() as u32, !members.edges.is_empty());
-        let rect = |(min, max): Extent| Rect { min, size: max - min };
+        let extent = members.extents(tick, nodes);
         refill(carried, count as usize, false);
-        members.extents(tick, nodes, extents);
-        let ends = members.edges.iter().map(|edge| edge.ends.map(|end| extents[end as usize]));
-        replace(boxes, ends.map(|[a, b]| rect(union(a, b))));
+        let ends = members.edges.iter().map(|edge| edge.ends);
+        replace(boxes, ends.map(|[a, b]| extent(a as usize).union(extent(b as usize)).rect()));
         let point = |edge: &Edge| {
             let (first, carried) = (edge.ends[0], &mut carried[edge.ends[0] as usize]);
             let fits = members.spot(first).radius() == members.thickness(edge);
@@ -147,16 +132,16 @@ impl Search {
             for (number, member) in (0..).zip(&members.all).skip(first) {
                 if member.marks & (SOLID | VISITOR) == marks && !carried[number as usize] {
                     append(points, number);
-                    append(boxes, rect(extents[number as usize]));
+                    append(boxes, extent(number as usize).rect());
                 }
             }
             firsts[kind + 1] = boxes.len() as u32;
         }
-        refill(ring_extents, members.rings.len(), NOWHERE);
+        refill(ring_extents, members.rings.len(), Extent::NOWHERE);
         for (number, ring) in members.rings.iter().enumerate().filter(|it| it.1.solid && edged) {
-            ring_extents[number] = extents[ring.corners()].iter().copied().fold(NOWHERE, union);
+            ring_extents[number] = ring.corners().map(extent).fold(Extent::NOWHERE, Extent::union);
             append(points, number as u32);
-            append(boxes, rect(ring_extents[number]));
+            append(boxes, ring_extents[number].rect());
         }
         firsts
     }
@@ -221,11 +206,12 @@ impl Search {
     fn thin(&mut self, tick: &Tick, members: &Members) {
         let Self { discs, on_edges, in_rings, captors, .. } = self;
         let store = tick.store;
-        if !(store.links.all().is_empty() && store.softs.all.is_empty()) {
+        if !(store.links.is_empty() && store.softs.all.is_empty()) {
             discs.retain(|pair| {
                 let [a, b] = pair.map(|number| members.get(number));
                 let linked = || store.links.joins(a.slot(tick), b.slot(tick));
-                (a.body == NONE || a.body != b.body) && !(a.degree > 0 && b.degree > 0 && linked())
+                let [body, other] = pair.map(|number| members.bodies.get(number));
+                (body == NONE || body != other) && !(a.is(LINKED) && b.is(LINKED) && linked())
             });
         }
         sift::thin_discs(discs, members, captors);
@@ -238,19 +224,19 @@ impl Search {
         refill(&mut self.captors, members.all.len(), NONE);
         for &[point, number] in &self.in_rings {
             let (ring, origin) = (&members.rings[number as usize], members.spot(point).origin());
-            let (min, max) = self.ring_extents[number as usize];
+            let (min, max) = self.ring_extents[number as usize].corners();
             let (corners, skin) =
                 (&members.spots[ring.corners()], members.spot(ring.first).radius());
             let corner = |rank: usize| corners[rank].origin() - origin;
             let all = corners.iter().map(|spot| spot.origin() - origin);
             if !((origin.cmpgt(min + skin) & origin.cmplt(max - skin)).all()
                 && surrounds(corner(corners.len() - 1), all)
-                && members.get(point).body != ring.soft)
+                && members.bodies.get(point) != ring.soft)
             {
                 continue;
             }
             // A part of another body leaves on that body's side, so that the two come apart.
-            let theirs = members.ring_of(point).map(|ring| self.ring_extents[ring]);
+            let theirs = members.ring_of(point).map(|ring| self.ring_extents[ring].corners());
             let theirs = theirs.filter(|(min, max)| min.x <= max.x);
             let side = theirs.map_or(Vec2::ZERO, |theirs| theirs.0 + theirs.1 - min - max);
             let cost = |edge: usize| {
@@ -287,16 +273,18 @@ impl Search {
         for &[point, number] in &self.on_edges {
             let (edge, member) = (&members.edges[number as usize], members.get(point));
             let [a, b] = edge.ends.map(|end| members.get(end));
-            let soft = member.soft(tick);
+            let soft = members.soft(tick, point);
+            let own =
+                edge.ends.map(|end| members.bodies.get(end)) == [members.bodies.get(point); 2];
             let outlines = edge.ring != NONE && soft.is_some_and(|soft| soft.is_closed());
             let joined = |end| tick.store.links.joins(member.slot(tick), Member::slot(end, tick));
             let caught = edge.ring != NONE && self.captors[point as usize] == edge.ring;
-            if let Some(soft) = soft.filter(|_| member.body == a.body && member.body == b.body) {
+            if let Some(soft) = soft.filter(|_| own) {
                 if soft.is_rigid() || self.tangled.get(edge.ring as usize) == Some(&true) {
                     continue;
                 }
                 // Parts that were made touching are not in each other's way.
-                let rank = |it: &Member| tick.store.links.graph.tie(it.slot(tick)).rank;
+                let rank = |it: &Member| tick.store.softs.part(it.slot(tick)).rank;
                 let [place, from, to] =
                     [member, a, b].map(|it| soft.form.places[rank(it) as usize]);
                 let apart = 2.0 * (1.0 + MARGIN) * members.spot(point).radius();
@@ -304,7 +292,7 @@ impl Search {
                     continue;
                 }
             }
-            if !caught && (outlines || member.degree == 0 || !(joined(a) || joined(b))) {
+            if !caught && (outlines || !member.is(LINKED) || !(joined(a) || joined(b))) {
                 append(&mut near.on_edges, [point, number]);
             }
         }

@@ -1,7 +1,7 @@
 //! The moving points of a patch: its members, and after them what they are tied to or touch.
 
 use super::Tick;
-use super::members::{ASLEEP, FIXED, Members, RESTED, VISITOR};
+use super::members::{ASLEEP, FIXED, LINKED, Members, RESTED, VISITOR};
 use super::wide::Quad;
 use crate::lists::make_room;
 use crate::scalar::Bounded;
@@ -100,7 +100,7 @@ impl Nodes {
             }
             if member.is(FIXED) != fixed {
                 member.marks ^= FIXED;
-                changed |= member.degree > 0;
+                changed |= member.is(LINKED);
             }
         }
         changed

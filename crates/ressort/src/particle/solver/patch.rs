@@ -5,9 +5,10 @@ use super::bends::{self, Bend};
 use super::bodies::Bodies;
 use super::colours::{Colours, Seat};
 use super::discs::Discs;
+use super::extent::Extent;
 use super::members::{ASLEEP, DRAGGED, Members, RESTED, SUPPORTED, Survey, VISITOR};
 use super::memory::{Kept, Press};
-use super::near::{Extent, Near, Search};
+use super::near::{Near, Search};
 use super::nodes::Nodes;
 use super::pins::Pins;
 use super::recall::Recall;
@@ -16,10 +17,10 @@ use super::seam::{Border, Marking};
 use super::strikes::Strike;
 use super::touches::Contacts;
 use super::touching::Touching;
-use super::wide::widely;
 use crate::event::Event;
 use crate::handle::Collider;
-use crate::lists::append;
+use crate::lists::{append, trim};
+use crate::parallel::dispatch;
 use crate::particle::link::NONE;
 use glam::Vec2;
 
@@ -82,7 +83,10 @@ impl Patch {
     pub fn search(&mut self, tick: &Tick, desk: &mut Desk) {
         let Self { kept, members, nodes, near, .. } = self;
         near.clear();
-        let settled = kept.is_settled(tick, members, nodes);
+        if members.unpaired {
+            kept.forget_pairs();
+        }
+        let settled = members.unpaired || kept.is_settled(tick, members, nodes);
         if !(settled && members.edges.is_empty() && self.survey.marks & VISITOR == 0) {
             desk.search.run(tick, members, nodes, near);
         }
@@ -135,17 +139,14 @@ impl Patch {
             Contacts { tick, members, nodes, touching, strikes, visits, recall, colours };
         contacts.add_edges(near);
         contacts.add_visitors(near);
-        if seam {
-            contacts.touching.begin_faces()
-        } else {
-            contacts.add_terrain()
+        if !seam {
+            contacts.add_terrain();
         }
         colours.order(&mut touching.order);
         doubtful.clear();
-        widely!(tick.workers, simd => {
-            strands.measure(simd, tick, &members.spots);
+        dispatch!(narrow tick.workers.simd, simd => {
             discs.fill(simd, (tick, members, &self.survey), &kept.pairs, nodes, doubtful);
-            touching.warm(simd, nodes);
+            touching.warm(simd, &members.spots, nodes);
         });
         for &seat in &*doubtful {
             strikes.extend(discs.look_closer(seat, (tick, members), &kept.pairs, nodes));
@@ -154,18 +155,19 @@ impl Patch {
 
     pub fn substep(&mut self, tick: &Tick, desk: &mut Desk, number: u32) {
         let Self { members, nodes, bodies, .. } = self;
-        let h = tick.h;
+        let (h, level) = (tick.h, tick.workers.simd);
         // By now the seam has told what presses on them.
         if number == 0 && !members.rings.is_empty() {
-            widely!(tick.workers, simd => bodies.fill(simd, tick, members, nodes));
+            dispatch!(narrow level, simd => bodies.fill(simd, tick, members, nodes));
         }
         nodes.advance(if number == 0 { 0.5 * h } else { h });
         // Pins first, so that a hand that pulls on a rope cannot stretch it.
         self.pins.solve(&mut nodes.motions);
         bends::solve(&mut self.bends, members, &mut nodes.motions, h);
-        self.strands.solve(tick.workers, &mut nodes.motions, h);
+        let (spots, motions) = (&members.spots[..], &mut nodes.motions[..]);
+        self.strands.solve(tick.workers, (spots, motions), h);
         if !bodies.is_empty() {
-            widely!(tick.workers, simd => bodies.solve(simd, &mut nodes.motions, h));
+            dispatch!(narrow level, simd => bodies.solve(simd, (spots, motions), h));
         }
         self.solve_contacts(tick, desk);
     }
@@ -178,11 +180,11 @@ impl Patch {
         if !self.has_contacts() {
             return;
         }
-        let Self { kept, nodes, discs, touching, .. } = self;
-        widely!(tick.workers, simd => {
+        let Self { kept, members, nodes, discs, touching, .. } = self;
+        dispatch!(narrow tick.workers.simd, simd => {
             nodes.note(before);
-            discs.solve(simd, &mut kept.pairs, &mut nodes.motions, tick.h);
-            touching.solve(simd, nodes, tick.h);
+            discs.solve(simd, &mut kept.pairs, (&members.spots, &mut nodes.motions), tick.h);
+            touching.solve(simd, &members.spots, nodes, tick.h);
             nodes.learn(before);
         });
         self.rebound(tick);
@@ -194,30 +196,33 @@ impl Patch {
         let store = tick.store;
         let sleeps =
             |slot| store.handles.find_slot(slot).is_some_and(|it| store.at(it).is_resting());
+        trim(&mut kept.presses);
         match self.survey.any_asleep {
             true => kept.presses.retain(|press| sleeps(press.0)),
             false => kept.presses.clear(),
         }
         footings.clear();
-        self.load = if self.busy { self.strands.greatest_load() } else { 0.0 };
+        self.load = 0.0;
         if !self.busy {
             return;
         }
+        let (level, strands) = (tick.workers.simd, &self.strands);
+        self.load = dispatch!(narrow level, simd => strands.greatest_load(simd, &members.spots));
         let driven =
             |body: u32| store.softs.all.get(body as usize).is_some_and(|it| it.driver.is_some());
         self.touching.each_felt(|touch| {
             if touch.impulse == Vec2::ZERO {
                 return;
             }
-            if touch.name.0 != NONE {
-                append(&mut kept.presses, Press(touch.name.0, touch.name.1, touch.impulse));
+            let owner = members.owner(tick, touch.sides);
+            if owner != NONE {
+                append(&mut kept.presses, Press(owner, touch.key, touch.impulse));
             }
-            let body = |node| members.at_node(node).map(|it| it.body);
-            let bodies = [body(touch.nodes[0]), body(touch.nodes[1])];
+            let bodies = touch.sides.map(|it| members.at_node(it).map(|_| members.bodies.get(it)));
             for (side, normal) in [touch.normal, -touch.normal].into_iter().enumerate() {
                 let Some(body) = bodies[side] else { continue };
                 if bodies[1 - side].is_none() {
-                    members.all[touch.nodes[side] as usize].marks |= SUPPORTED;
+                    members.all[touch.sides[side] as usize].marks |= SUPPORTED;
                 }
                 if driven(body) && bodies[0] != bodies[1] {
                     footings.push((body, normal));

@@ -8,8 +8,8 @@ use crate::particle::LinkKind;
 use glam::Vec2;
 
 pub struct Pin {
-    pub link: usize,
-    nodes: [usize; 2],
+    pub link: u32,
+    pub nodes: [usize; 2],
     give: [f32; 2],
     span: Vec2,
     pull: f32,
@@ -24,8 +24,8 @@ pub struct Pins(pub Vec<Pin>);
 impl Pins {
     pub fn fill(&mut self, tick: &Tick, members: &Members, nodes: &mut Nodes) {
         self.0.clear();
-        for link in members.specials.iter().map(|&link| link as usize) {
-            let entry = &tick.store.links.all()[link];
+        for &link in &members.specials {
+            let entry = tick.store.links.get(link);
             let (first, def) = (tick.number(entry.ends[0]), &entry.style.def);
             if def.kind != LinkKind::Pin || entry.style.nails() {
                 continue;

@@ -1,17 +1,18 @@
-//! Lists the members of each patch. The lists serve until the store is edited.
+//! Lists the members of each patch. A patch's lists serve until something in it is edited.
 
 use super::Solver;
 use super::bends::Bend;
-use super::division::{Address, SEAM};
+use super::division::{Address, Directory, SEAM};
 use super::members::{
-    DRAGGED, EDGED, Edge, LIVELY, Member, Members, Ring, SOLID, SPRINGY, STRIKES,
+    DRAGGED, EDGED, Edge, LINKED, LIVELY, Member, Members, Ring, SOLID, SPRINGY, STRIKES,
 };
 use super::nodes::GROUND;
+use super::patch::Patch;
 use super::strikes::LIVELY_BOUNCE;
 use crate::handle::Id;
-use crate::lists::{append, refill, resize};
+use crate::lists::{append, make_room, resize};
 use crate::particle::Particles;
-use crate::particle::link::{Anchor, NONE};
+use crate::particle::link::{Anchor, Entry, NONE};
 use crate::particle::soft::Soft;
 
 impl Solver {
@@ -21,37 +22,49 @@ impl Solver {
         if self.patches.len() == 2 {
             (self.patches[SEAM], store.memory.patches[SEAM]) = Default::default();
         }
-        let unused = usize::from(self.patches.len() == 2);
-        self.patches[unused..].iter_mut().for_each(|patch| patch.clear());
+        for (home, patch) in self.patches.iter_mut().enumerate().skip(1) {
+            if store.scratch.is_stale(home) {
+                patch.clear();
+                make_room(&mut patch.members.all, store.memory.patches[home].weight as usize);
+            }
+        }
         self.list_particles(store);
         self.list_links(store);
-        for (patch, kept) in self.patches.iter_mut().zip(&mut store.memory.patches).skip(1) {
-            let members = &mut patch.members;
-            members.particles = members.all.len();
-            members.edges.sort_unstable_by_key(|edge| (edge.ends[0], edge.link));
-            members.close_rings();
-            members.runs.sort_unstable_by_key(|run| (run.colour, !run.length, run.first));
-            let slots =
-                members.all[1..].iter().map(|it| store.handles.ids()[it.index as usize].slot());
+        let patches = self.patches.iter_mut().zip(&mut store.memory.patches).enumerate().skip(1);
+        for (_, (patch, kept)) in patches.filter(|it| store.scratch.is_stale(it.0)) {
+            patch.put_in_order();
+            let slots = patch.members.all[1..]
+                .iter()
+                .map(|it| store.handles.ids()[it.index as usize].slot());
             if !slots.eq(kept.slots.iter().copied().skip(1)) {
                 kept.searched.clear();
             }
         }
+        store.scratch.stale.clear();
+        (store.scratch.current, store.scratch.tied) = (true, false);
     }
 
     fn list_particles(&mut self, store: &Particles) {
         let numbers = &mut self.directory.numbers;
-        refill(numbers, store.ids().len(), 0);
-        for (index, id) in store.ids().iter().enumerate().filter(|it| store.is_member(it.0)) {
-            let members = &mut self.patches[usize::from(store.memory.traces[index].home)].members;
-            let tie = store.links.graph.tie(id.slot());
-            let body = store.softs.handles.find_slot(tie.body).map_or(NONE, |it| it as u32);
+        resize(numbers, store.ids().len(), 0);
+        for (index, trace) in store.memory.traces.iter().enumerate() {
+            let home = usize::from(trace.home);
+            if home != SEAM && !store.scratch.is_stale(home) {
+                continue;
+            }
+            if !store.is_member(index) {
+                numbers[index] = 0;
+                continue;
+            }
+            let members = &mut self.patches[home].members;
+            let part = store.softs.part(store.ids()[index].slot());
+            let body = store.softs.handles.find_slot(part.body).map_or(NONE, |it| it as u32);
             let Some(soft) = store.softs.all.get(body as usize).filter(|soft| soft.is_closed())
             else {
                 numbers[index] = members.add(store, index, body);
                 continue;
             };
-            if tie.rank == 0 {
+            if part.rank == 0 {
                 let (first, outline) = (members.all.len() as u32, soft.form.outline as u32);
                 append(&mut members.rings, Ring { soft: body, first, outline, solid: false });
                 for index in
@@ -64,33 +77,22 @@ impl Solver {
     }
 
     fn list_links(&mut self, store: &Particles) {
-        let (links, directory) = (&store.links, &self.directory);
-        let home = |link: usize| directory.of_slot(store, links.all()[link].ends[0]).home as usize;
-        let surfaces = if links.graph.surfaces > 0 { links.all() } else { &[] };
-        for (link, entry) in (0..).zip(surfaces).filter(|(_, entry)| entry.style.def.solid) {
-            let members = &mut self.patches[home(link as usize)].members;
-            let ends = entry.ends.map(|slot| directory.of_slot(store, slot).number);
-            let [a, b] = ends.map(|end| members.get(end).body);
-            let own = entry.style.body.is_some() && a == b;
-            let ring = members.ring_of(ends[0]).filter(|_| own);
-            ring.into_iter().for_each(|ring| members.rings[ring].solid = true);
-            ends.into_iter().for_each(|end| members.all[end as usize].marks |= EDGED);
-            append(
-                &mut members.edges,
-                Edge { ends, link, before: GROUND, ring: ring.map_or(NONE, |it| it as u32) },
-            );
+        let (Self { patches, directory, .. }, links) = (self, &store.links);
+        let stale_home = |link: Entry| {
+            let home = directory.of_slot(store, link.ends[0]).home as usize;
+            store.scratch.is_stale(home).then_some(home)
+        };
+        for link in links.specials() {
+            let Some(home) = stale_home(link) else { continue };
+            append(&mut patches[home].members.specials, link.slot);
         }
-        for mut bend in (0..links.all().len() as u32).filter_map(|link| Bend::of(links, link)) {
-            bend.nodes = bend.nodes.map(|slot| directory.of_slot(store, slot).number);
-            append(&mut self.patches[home(bend.link as usize)].bends, bend);
-        }
-        for (link, _) in links.specials() {
-            append(&mut self.patches[home(link)].members.specials, link as u32);
-        }
-        links
-            .graph
-            .plan
-            .each_run(|link, run| append(&mut self.patches[home(link)].members.runs, run));
+        links.plan.each_run(|first, run| {
+            let Some(home) = stale_home(links.get(first)) else { return };
+            append(&mut patches[home].members.runs, run);
+            for slot in links.plan.slots(run) {
+                patches[home].add_link(store, directory, links.get(slot));
+            }
+        });
     }
 
     /// Puts each character in the patch that it is tied to, or else in the nearest.
@@ -100,7 +102,7 @@ impl Solver {
         directory.guests.clear();
         resize(&mut directory.guests, slots.max().unwrap_or(0), Address::default());
         if !directory.visitors.is_empty() {
-            for (_, link) in store.links.specials() {
+            for link in store.links.specials() {
                 if let Some(Anchor::Character(id, _)) = link.style.anchor {
                     directory.guests[id.slot() as usize] = directory.of_slot(store, link.ends[0]);
                 }
@@ -119,6 +121,39 @@ impl Solver {
     }
 }
 
+impl Patch {
+    /// Lists what a link is, beyond part of a strand.
+    #[inline]
+    fn add_link(&mut self, store: &Particles, directory: &Directory, link: Entry) {
+        let number = |slot| directory.numbers[store.handles.index_of_slot(slot)];
+        if let Some(mut bend) = Bend::of(&store.links, link) {
+            bend.nodes = bend.nodes.map(number);
+            append(&mut self.bends, bend);
+        }
+        if link.style.def.solid {
+            let (members, ends) = (&mut self.members, link.ends.map(number));
+            let [a, b] = ends.map(|end| members.bodies.get(end));
+            let ring = members.ring_of(ends[0]).filter(|_| link.style.body.is_some() && a == b);
+            ring.into_iter().for_each(|ring| members.rings[ring].solid = true);
+            ends.into_iter().for_each(|end| members.all[end as usize].marks |= EDGED);
+            let ring = ring.map_or(NONE, |it| it as u32);
+            append(&mut members.edges, Edge { ends, link: link.slot, before: GROUND, ring });
+        }
+    }
+
+    fn put_in_order(&mut self) {
+        let members = &mut self.members;
+        members.particles = members.all.len();
+        members.edges.sort_unstable_by_key(|edge| (edge.ends[0], edge.link));
+        members.close_rings();
+        members.runs.sort_unstable_by_key(|run| (run.colour, !run.length, run.first));
+        let solid = (0..).zip(&members.all).filter(|it| it.1.is(SOLID));
+        let mut bodies = solid.map(|it| members.bodies.get(it.0));
+        let first = bodies.next();
+        members.unpaired = bodies.all(|body| body != NONE && Some(body) == first);
+    }
+}
+
 impl Members {
     fn add(&mut self, store: &Particles, index: usize, body: u32) -> u32 {
         let (material, soft) = (&store.materials[index], store.softs.all.get(body as usize));
@@ -128,17 +163,14 @@ impl Members {
             friction if input.limp => friction * 0.02,
             friction => friction,
         };
-        let degree = store.links.graph.tie(store.ids()[index].slot()).degree;
-        let degree = degree.min(u16::MAX.into()) as u16;
-        let mut member =
-            Member { index: index as u32, body, friction, room: -1.0, degree, marks: 0 };
+        let mut member = Member { index: index as u32, marks: 0, ..Member::GROUND };
+        member.set(LINKED, store.is_linked(index));
         member.set(SOLID, material.solid);
         member.set(STRIKES, material.bounce > 0.0 || material.report_impacts);
         member.set(DRAGGED, material.drag > 0.0);
         member.set(LIVELY, material.bounce > LIVELY_BOUNCE);
-        member.set(SPRINGY, degree > 0 && !soft.is_some_and(Soft::is_rigid));
-        append(&mut self.all, member);
-        self.all.len() as u32 - 1
+        member.set(SPRINGY, member.is(LINKED) && !soft.is_some_and(Soft::is_rigid));
+        self.push(member, body, friction)
     }
 
     /// Tells each edge of a whole ring where the one before it starts.

@@ -2,15 +2,14 @@
 
 use super::Tick;
 use super::members::{ASLEEP, Members, Spot, outside};
-use super::nodes::{Motion, Nodes};
+use super::nodes::Nodes;
 use super::response::Response;
 use super::strands::Work;
-use super::wide::{Lanes, WIDTH, Wide, at_least, gather, load};
-use crate::lists::{append, make_room, refill};
-use crate::particle::link::{Entry, LinkKind, NONE, Run};
+use super::wide::{Lanes, TINY, WIDTH, Wide, at_least, gather, load, write};
+use crate::lists::{append, refill, resize};
+use crate::particle::link::{Entry, LinkKind, Links, Run};
 use crate::scalar::Bounded;
 use fearless_simd::{f32x8, prelude::*};
-use glam::Vec2;
 
 /// A taut link resists sideways motion too, and a substep can follow that only while its impulse
 /// would move its ends by less than about their distance. A strand is held to this share.
@@ -20,15 +19,9 @@ const MOST_LOAD: f32 = 0.8;
 #[derive(Clone, Copy, Default)]
 pub struct Row {
     pub nodes: Lanes<u32>,
-    /// Indices, or `NONE`.
-    links: Lanes<u32>,
-    /// From the node before, as the tick begins.
-    pub span: [Lanes; 2],
     pub length: Lanes,
-    /// The share of `MOST_LOAD` for each unit of impulse.
-    pub frailty: Lanes,
-    /// That share, in the last substep.
-    pub load: Lanes,
+    /// Its impulse in the last substep, and in all so far.
+    pub last: Lanes,
     pub total: Lanes,
     pub kind: u32,
 }
@@ -48,6 +41,8 @@ pub struct Kind {
     pub most: Lanes,
     /// Its frailty, times its length.
     frailty: Lanes,
+    /// What an anchor on a character adds to its span.
+    offset: [Lanes; 2],
 }
 
 impl Kind {
@@ -61,11 +56,26 @@ impl Kind {
             haste: zero,
             most: zero,
             frailty: zero,
+            offset: [zero; 2],
         }
     };
 
+    /// A row's span as the tick begins, from where its nodes and those before them are.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn span<S: Simd>(&self, simd: S, origin: Wide<S>, before: Wide<S>) -> Wide<S> {
+        origin - before + Wide::load(simd, &self.offset)
+    }
+
+    /// The share of `MOST_LOAD` for each unit of impulse, in a row whose ends are this far apart.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn frailty<S: Simd>(&self, simd: S, row: &Row, distance: f32x8<S>) -> f32x8<S> {
+        let size = at_least(load(simd, &row.length), distance);
+        let frailty = load(simd, &self.frailty) / size;
+        (size * size).simd_gt(2.0 * TINY).select(frailty, f32x8::splat(simd, 0.0))
+    }
+
     #[inline]
-    fn set(&mut self, lane: usize, link: &Entry, (give, crowding): (f32, f32), h: f32) {
+    fn set(&mut self, lane: usize, link: Entry, (give, crowding): (f32, f32), h: f32) {
         let def = &link.style.def;
         let Response { softness, pull, lag } =
             Response::new(def.stiffness, def.damping, give, crowding, h);
@@ -87,6 +97,8 @@ pub struct Bundle {
     pub colour: u32,
     /// One more than the links of its longest strand.
     pub rows: usize,
+    /// Each lane's first cell in the plan, and the number of its links.
+    strands: Lanes<[u32; 2]>,
 }
 
 #[derive(Default)]
@@ -96,13 +108,14 @@ pub struct Strands {
     pub(super) bundles: Vec<Bundle>,
     /// For each thread.
     pub(super) work: Vec<Vec<Work>>,
-    pub(super) copy: Vec<Motion>,
     /// The kinds of the bundle that is being laid.
     unshared: Vec<Kind>,
     /// The links to points and solids. Their far ends are the first nodes after the members.
     anchored: Vec<u32>,
-    /// For each link to a character: its row, its lane, and what the anchor adds to its span.
-    offsets: Vec<(usize, usize, Vec2)>,
+    /// The fixed members that links pull on, each with such a link.
+    pub braces: Vec<[u32; 2]>,
+    /// Some link is tied to a character.
+    on_character: bool,
     /// The length of a substep and the number of members that the rows are for.
     pub made_for: Option<(f32, usize)>,
     /// Some link can break or yield.
@@ -122,12 +135,23 @@ impl Strands {
         if self.made_for != wanted {
             self.lay(tick, members);
             // A character's number and mass can change with no edit to the store.
-            self.made_for = wanted.filter(|_| self.offsets.is_empty());
+            self.made_for = wanted.filter(|_| !self.on_character);
         }
         for &link in &self.anchored {
-            let far = members.far(tick, &tick.store.links.all()[link as usize]);
+            let far = members.far(tick, tick.store.links.get(link));
             append(&mut members.spots, Spot::new(far.origin, 0.0, 0.0));
             nodes.add(far.velocity);
+        }
+        let links = &tick.store.links;
+        let mut rows = &mut self.rows[..];
+        for bundle in &self.bundles {
+            let rows = rows.split_off_mut(..bundle.rows).unwrap_or_default();
+            rows.iter_mut().for_each(|row| row.total = [0.0; WIDTH]);
+            for lane in 0..WIDTH {
+                for (row, slot) in rows[1..].iter_mut().zip(bundle.slots(links, lane)) {
+                    row.last[lane] = links.tensions[slot as usize] * tick.h;
+                }
+            }
         }
     }
 
@@ -136,27 +160,25 @@ impl Strands {
         self.kinds.clear();
         self.bundles.clear();
         self.anchored.clear();
-        self.offsets.clear();
-        self.fragile = false;
-        let (links, cells) = (tick.store.links.all(), &tick.store.links.graph.plan.cells);
+        self.braces.clear();
+        (self.fragile, self.on_character) = (false, false);
+        let (links, cells) = (&tick.store.links, &tick.store.links.plan.cells);
         let awake = |run: &&Run| {
-            let link = &links[cells[run.first as usize] as usize / 2];
+            let link = links.get(cells[run.first as usize] / 2);
             !members.get(tick.number(link.ends[0])).is(ASLEEP)
         };
         let mut kinds = std::mem::take(&mut self.unshared);
         for alike in members.runs.chunk_by(|a, b| a.colour == b.colour) {
             let mut runs = alike.iter().filter(awake).peekable();
             while let Some(longest) = runs.peek() {
-                let bundle = Bundle { colour: longest.colour, rows: longest.length as usize + 1 };
+                let (colour, rows) = (longest.colour, longest.length as usize + 1);
+                let mut bundle = Bundle { colour, rows, strands: [[0; 2]; WIDTH] };
                 let (first_row, mut any) = (self.rows.len(), false);
-                make_room(&mut self.rows, bundle.rows);
-                self.rows.resize(
-                    first_row + bundle.rows,
-                    Row { links: [NONE; WIDTH], ..Row::default() },
-                );
+                resize(&mut self.rows, first_row + bundle.rows, Row::default());
                 refill(&mut kinds, bundle.rows, Kind::EMPTY);
                 for (lane, run) in (0..WIDTH).zip(&mut runs) {
                     let cells = &cells[run.first as usize..][..run.length as usize];
+                    bundle.strands[lane] = [run.first, run.length];
                     any |=
                         self.lay_strand(tick, members, cells, Lane { first_row, lane }, &mut kinds);
                 }
@@ -185,9 +207,9 @@ impl Strands {
         Lane { first_row, lane }: Lane,
         kinds: &mut [Kind],
     ) -> bool {
-        let mut any = false;
+        let (mut any, links) = (false, &tick.store.links);
         for (at, &cell) in cells.iter().enumerate() {
-            let (link, row) = (&tick.store.links.all()[cell as usize / 2], first_row + at + 1);
+            let (link, row) = (links.get(cell / 2), first_row + at + 1);
             let def = &link.style.def;
             if def.stiffness == Some(0.0) && def.damping == 0.0 {
                 continue;
@@ -198,20 +220,28 @@ impl Strands {
             if a_give + b_give == 0.0 {
                 continue;
             }
-            let crowding = a_give * f32::from(members.get(a).degree)
-                + b_give * f32::from(members.get(b).degree);
+            let [a_links, b_links] = link.ends.map(|end| links.degree(end) as f32);
+            let crowding = a_give * a_links + b_give * b_links;
+            if a_give == 0.0 || (b_give == 0.0 && link.style.anchor.is_none()) {
+                append(&mut self.braces, [if a_give == 0.0 { a } else { b }, link.slot]);
+            }
             let b = far.unwrap_or_else(|| {
                 self.anchored.push(cell / 2);
                 (members.all.len() + self.anchored.len() - 1) as u32
             });
             if link.style.anchor.is_some() && far.is_some() {
                 let offset = outside(tick.stage, link.style.anchor).0;
-                self.offsets.push((row, lane, if cell & 1 == 0 { offset } else { -offset }));
+                write(
+                    &mut kinds[at + 1].offset,
+                    lane,
+                    if cell & 1 == 0 { offset } else { -offset },
+                );
+                self.on_character = true;
             }
             let ends = [(a, a_give), (b, b_give)];
             (self.rows[row - 1].nodes[lane], kinds[at].give[lane]) = ends[cell as usize & 1];
             (self.rows[row].nodes[lane], kinds[at + 1].give[lane]) = ends[!cell as usize & 1];
-            (self.rows[row].links[lane], self.rows[row].length[lane]) = (cell / 2, link.length);
+            self.rows[row].length[lane] = link.length;
             kinds[at + 1].set(lane, link, (a_give + b_give, crowding), tick.h);
             self.fragile |= def.strength.is_some() || def.yield_force.is_some();
             any = true;
@@ -219,51 +249,41 @@ impl Strands {
         any
     }
 
-    /// Takes the links' spans and loads as the tick begins.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn measure<S: Simd>(&mut self, simd: S, tick: &Tick, spots: &[Spot]) {
-        let (zero, tensions) = (f32x8::splat(simd, 0.0), &tick.store.links.tensions[..]);
-        let mut before = Wide(zero, zero);
-        for row in &mut self.rows {
-            let (at, mut tension) = (gather(simd, spots, &row.nodes).0, [0.0; WIDTH]);
-            for (tension, &link) in tension.iter_mut().zip(&row.links) {
-                *tension = tensions.get(link as usize).copied().unwrap_or(0.0);
-            }
-            let span = at - std::mem::replace(&mut before, at);
-            let size = at_least(load(simd, &row.length), at_least(span.0.abs(), span.1.abs()));
-            let frailty = load(simd, &self.kinds[row.kind as usize].frailty) / size;
-            let frailty = size.simd_gt(zero).select(frailty, zero);
-            (row.span, row.frailty, row.total) = (span.lanes(), frailty.to_array(), [0.0; WIDTH]);
-            row.load = (load(simd, &tension).abs() * tick.h * frailty).to_array();
-        }
-        for &(row, lane, offset) in &self.offsets {
-            let [x, y] = &mut self.rows[row].span;
-            (x[lane], y[lane]) = (x[lane] + offset.x, y[lane] + offset.y);
-        }
-    }
-
     /// The greatest share of its load that a strand bore, summed over the substeps.
-    pub fn greatest_load(&self) -> f32 {
-        let mut loads = [0.0; WIDTH];
+    #[cfg_attr(optimised, inline(always))]
+    pub fn greatest_load<S: Simd>(&self, simd: S, spots: &[Spot]) -> f32 {
+        let zero = f32x8::splat(simd, 0.0);
+        let (mut most, mut before) = (zero, Wide(zero, zero));
         for row in &self.rows {
-            for (lane, load) in loads.iter_mut().enumerate() {
-                *load = (row.total[lane].abs() * row.frailty[lane]).at_least(*load);
-            }
+            let (kind, origin) =
+                (&self.kinds[row.kind as usize], gather(simd, spots, &row.nodes).0);
+            let span = kind.span(simd, origin, std::mem::replace(&mut before, origin));
+            let frailty = kind.frailty(simd, row, span.dot(span).sqrt());
+            most = at_least(load(simd, &row.total).abs() * frailty, most);
         }
-        loads.into_iter().fold(0.0, Bounded::at_least)
+        most.to_array().into_iter().fold(0.0, Bounded::at_least)
     }
 
-    /// Visits each link that was solved with its index, a number for its strand and its whole
-    /// impulse. The strands of a bundle come together.
+    /// Visits each link that was solved with its slot, a number for its strand and its whole
+    /// impulse. The links of a strand come together.
     #[inline]
-    pub fn each_impulse(&self, mut visit: impl FnMut(usize, usize, f32)) {
-        let mut rows = self.rows.iter();
+    pub fn each_impulse(&self, links: &Links, mut visit: impl FnMut(u32, usize, f32)) {
+        let mut rows = &self.rows[..];
         for (number, bundle) in self.bundles.iter().enumerate() {
-            for row in rows.by_ref().take(bundle.rows) {
-                for lane in (0..WIDTH).filter(|&lane| row.links[lane] != NONE) {
-                    visit(row.links[lane] as usize, number * WIDTH + lane, row.total[lane]);
+            let rows = rows.split_off(..bundle.rows).unwrap_or_default();
+            for lane in 0..WIDTH {
+                for (row, slot) in rows[1..].iter().zip(bundle.slots(links, lane)) {
+                    visit(slot, number * WIDTH + lane, row.total[lane]);
                 }
             }
         }
+    }
+}
+
+impl Bundle {
+    #[inline]
+    fn slots<'a>(&self, links: &'a Links, lane: usize) -> impl Iterator<Item = u32> + use<'a> {
+        let [first, length] = self.strands[lane];
+        links.plan.slots(Run { first, length, colour: self.colour })
     }
 }

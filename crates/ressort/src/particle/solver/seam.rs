@@ -6,10 +6,10 @@
 
 use super::Tick;
 use super::division::Address;
+use super::extent::Extent;
 use super::members::{
     ASLEEP, EDGED, ENGAGED, Edge, Member, PAIRED, PRESSED, Ring, SOLID, Spot, Survey,
 };
-use super::near::{Extent, NOWHERE, meet, union};
 use super::nodes::{GROUND, Motion};
 use super::patch::Patch;
 use crate::lists::{append, refill};
@@ -35,7 +35,6 @@ pub struct Border {
 /// Buffers for finding a border.
 #[derive(Default)]
 pub struct Marking {
-    extents: Vec<Extent>,
     /// For each member and each ring, its place in the border.
     places: Vec<u32>,
     rings: Vec<u32>,
@@ -43,34 +42,34 @@ pub struct Marking {
 
 impl Patch {
     /// All that its members may touch in this tick.
-    pub fn measure(&self, tick: &Tick, Marking { extents, .. }: &mut Marking) -> Extent {
-        self.members.extents(tick, &self.nodes, extents);
-        let solid = self.members.all.iter().zip(&*extents).filter(|it| it.0.is(SOLID | EDGED));
-        solid.map(|it| *it.1).fold(NOWHERE, union)
+    pub fn measure(&self, tick: &Tick) -> Extent {
+        let extent = self.members.extents(tick, &self.nodes);
+        let solid = self.members.all.iter().enumerate().filter(|it| it.1.is(SOLID | EDGED));
+        solid.fold(Extent::NOWHERE, |all, it| all.union(extent(it.0)))
     }
 
     /// `bounds` are those of every patch.
     pub fn find_border(&mut self, tick: &Tick, bounds: &[Extent], buffers: &mut Marking) {
-        let (Self { members, nodes, border, home, .. }, Marking { extents, places, rings }) =
+        let (Self { members, nodes, border, home, .. }, Marking { places, rings }) =
             (self, buffers);
         border.members.clear();
         border.edges.clear();
         border.rings.clear();
         let others = bounds.iter().enumerate().filter(|it| it.0 != *home).map(|it| *it.1);
-        let others: SmallVec<[Extent; 16]> = others.filter(|&it| meet(it, bounds[*home])).collect();
+        let others: SmallVec<[Extent; 16]> = others.filter(|&it| it.meets(bounds[*home])).collect();
         if others.is_empty() {
             return;
         }
         let others = &others[..];
-        let exposed = |extent| others.iter().fold(false, |any, &other| any | meet(extent, other));
-        members.extents(tick, nodes, extents);
-        places.clear();
-        places.extend(members.all.iter().zip(&*extents).map(|(member, &extent)| {
-            if member.is(SOLID) & exposed(extent) { EXPOSED } else { UNSEEN }
-        }));
+        let exposed = |extent| others.iter().fold(false, |any, other| any | other.meets(extent));
+        let extent = members.extents(tick, nodes);
+        refill(places, members.all.len(), UNSEEN);
+        for (number, (place, member)) in places.iter_mut().zip(&members.all).enumerate() {
+            *place = EXPOSED * u32::from(member.is(SOLID) & exposed(extent(number)));
+        }
         refill(rings, members.rings.len(), NONE);
         for (ring, place) in members.rings.iter().zip(&mut *rings).filter(|it| it.0.solid) {
-            if exposed(extents[ring.corners()].iter().copied().fold(NOWHERE, union)) {
+            if exposed(ring.corners().map(extent).fold(Extent::NOWHERE, Extent::union)) {
                 places[ring.corners()].iter_mut().for_each(|it| *it = NEEDED.max(*it));
                 *place = border.rings.len() as u32;
                 border.rings.push(*ring);
@@ -79,7 +78,7 @@ impl Patch {
         for edge in &members.edges {
             let [a, b] = edge.ends.map(|end| end as usize);
             let ring = rings.get(edge.ring as usize).copied();
-            if ring != Some(NONE) && exposed(union(extents[a], extents[b])) {
+            if ring != Some(NONE) && exposed(extent(a).union(extent(b))) {
                 (places[a], places[b]) = (NEEDED.max(places[a]), NEEDED.max(places[b]));
                 border.edges.push(Edge { ring: ring.unwrap_or(NONE), ..*edge });
             }
@@ -111,7 +110,8 @@ impl Patch {
                 let marks = member.marks & !(ENGAGED | PAIRED | if exposed { 0 } else { SOLID });
                 survey.marks |= marks;
                 survey.least_radius = survey.least_radius.min(theirs.spot(number).radius());
-                append(&mut members.all, Member { marks, ..*member });
+                let (body, friction) = (theirs.bodies.get(number), theirs.frictions.get(number));
+                members.push(Member { marks, ..*member }, body, friction);
                 append(&mut members.spots, *theirs.spot(number));
                 append(&mut members.sources, Address { home: *home as u32, number });
                 append(&mut nodes.motions, Motion::new(Vec2::ZERO, their_nodes.velocity(number)));

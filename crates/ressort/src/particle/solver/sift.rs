@@ -87,7 +87,8 @@ pub fn on_edges<S: Simd>(
         for lane in 0..WIDTH {
             let edge = &members.edges[edges[lane] as usize];
             ([a[lane], b[lane]], before[lane]) = (edge.ends, edge.before);
-            foreign[lane] = f32::from(members.get(points[lane]).body != members.get(a[lane]).body);
+            foreign[lane] =
+                f32::from(members.bodies.get(points[lane]) != members.bodies.get(a[lane]));
         }
         let ((point, size), velocity) =
             (gather(simd, &members.spots, &points), gather(simd, motions, &points).1);

@@ -7,16 +7,19 @@
 //! one sweep along the strand and one back solve that. Impulses lie along the links as they stand,
 //! so momentum and angular momentum are kept.
 
+use super::members::Spot;
 use super::nodes::Motion;
 use super::rows::{Bundle, Kind, Row, Strands};
-use super::wide::{Lanes, TINY, Wide, at_least, at_most, gather, load, scatter, widely, within};
-use crate::lists::{replace, resize};
-use crate::parallel::Workers;
+use super::wide::{Lanes, TINY, Wide, at_least, at_most, gather, load, scatter, within};
+use crate::lists::resize;
+use crate::parallel::{Workers, dispatch};
 use fearless_simd::{f32x8, prelude::*};
-use std::sync::Mutex;
+use std::sync::{PoisonError, RwLock};
 
 /// The fewest rows that are worth a thread.
 const ROWS_IN_A_JOB: usize = 512;
+/// More would only wait for their turn to write.
+const MOST_THREADS: usize = 4;
 
 /// Past this share of that load an impulse starts to lean, by this much for each unit more.
 const LIGHT_LOAD: f32 = 0.003;
@@ -38,18 +41,19 @@ pub struct Work {
     /// The pivot, for links that are too stiff to be left alone.
     weight: Lanes,
     impulse: Lanes,
+    frailty: Lanes,
 }
 
 /// The motions that strands are solved on.
 enum Target<'a, 'b> {
     Own(&'a mut [Motion]),
-    /// Threads read a copy, and take turns to write. No two have a node in common.
-    Shared(&'a [Motion], &'a Mutex<&'b mut [Motion]>),
+    /// No two threads have a node in common, and each holds the lock only to copy.
+    Shared(&'a RwLock<&'b mut [Motion]>),
 }
 
 impl Strands {
-    pub fn solve(&mut self, workers: &Workers, motions: &mut [Motion], h: f32) {
-        let Self { rows, kinds, bundles, work, copy, .. } = self;
+    pub fn solve(&mut self, workers: &Workers, (spots, motions): (&[Spot], &mut [Motion]), h: f32) {
+        let Self { rows, kinds, bundles, work, .. } = self;
         let mut rows = &mut rows[..];
         let mut take = |bundles: &[Bundle]| {
             let count = bundles.iter().map(|bundle| bundle.rows).sum();
@@ -57,17 +61,18 @@ impl Strands {
         };
         for stage in bundles.chunk_by(|a, b| a.colour == b.colour) {
             let size: usize = stage.iter().map(|bundle| bundle.rows).sum();
-            let threads = workers.threads_for(stage.len().min(size / ROWS_IN_A_JOB)).max(1);
+            let threads = workers.threads_for(stage.len().min(size / ROWS_IN_A_JOB));
+            let threads = threads.clamp(1, MOST_THREADS);
             work.resize_with(work.len().max(threads), Vec::new);
             if threads == 1 {
-                solve(workers, (stage, take(stage), kinds), &mut work[0], Target::Own(motions), h);
+                let nodes = (spots, Target::Own(motions));
+                solve(workers, (stage, take(stage), kinds), &mut work[0], nodes, h);
                 continue;
             }
-            replace(copy, motions.iter().copied());
-            let motions = Mutex::new(&mut *motions);
+            let motions = RwLock::new(&mut *motions);
             let jobs = stage.chunks(stage.len().div_ceil(threads)).map(|it| (it, take(it)));
             workers.run(jobs.zip(&mut *work), |((bundles, rows), work)| {
-                solve(workers, (bundles, rows, kinds), work, Target::Shared(copy, &motions), h);
+                solve(workers, (bundles, rows, kinds), work, (spots, Target::Shared(&motions)), h);
             });
         }
     }
@@ -77,26 +82,36 @@ fn solve(
     workers: &Workers,
     (bundles, mut rows, kinds): (&[Bundle], &mut [Row], &[Kind]),
     work: &mut Vec<Work>,
-    mut target: Target,
+    (spots, mut target): (&[Spot], Target),
     h: f32,
 ) {
     // The longest comes first.
     let most = work.len().max(bundles[0].rows);
     resize(work, most, Work::default());
-    widely!(workers, simd => for bundle in bundles {
+    dispatch!(narrow workers.simd, simd => for bundle in bundles {
         let rows = rows.split_off_mut(..bundle.rows).unwrap_or_default();
         let work = &mut work[..rows.len()];
-        let motions = match &target {
-            Target::Own(motions) => &**motions,
-            Target::Shared(copy, _) => copy,
-        };
-        eliminate(simd, (rows, kinds), work, motions, h);
+        {
+            let turn;
+            let motions = match &target {
+                Target::Own(motions) => &**motions,
+                Target::Shared(motions) => {
+                    turn = motions.read().unwrap_or_else(PoisonError::into_inner);
+                    &**turn
+                }
+            };
+            for (row, work) in rows.iter().zip(&mut *work) {
+                let (moved, velocity) = gather(simd, motions, &row.nodes);
+                (work.moved, work.velocity) = (moved.lanes(), velocity.lanes());
+            }
+        }
+        eliminate(simd, (rows, kinds), work, spots, h);
         let scale = substitute(simd, (rows, kinds), work);
         let mut turn;
         let motions = match &mut target {
             Target::Own(motions) => &mut **motions,
-            Target::Shared(_, motions) => {
-                turn = motions.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+            Target::Shared(motions) => {
+                turn = motions.write().unwrap_or_else(PoisonError::into_inner);
                 &mut **turn
             }
         };
@@ -109,20 +124,23 @@ fn eliminate<S: Simd>(
     simd: S,
     (rows, kinds): (&[Row], &[Kind]),
     work: &mut [Work],
-    motions: &[Motion],
+    spots: &[Spot],
     h: f32,
 ) {
     let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
     // Three short loops overlap their rows far better than one long one.
-    let (mut near_moved, mut near_velocity) = (Wide(zero, zero), Wide(zero, zero));
+    let [mut near_origin, mut near_moved, mut near_velocity] = [Wide(zero, zero); 3];
     let (mut swing, mut borne, mut heaviest) = (zero, zero, zero);
     for (row, work) in rows.iter().zip(&mut *work) {
-        let (moved, velocity) = gather(simd, motions, &row.nodes);
-        let span =
-            Wide::load(simd, &row.span) + (moved - std::mem::replace(&mut near_moved, moved));
+        let (kind, origin) = (&kinds[row.kind as usize], gather(simd, spots, &row.nodes).0);
+        let (moved, velocity) = (Wide::load(simd, &work.moved), Wide::load(simd, &work.velocity));
+        let span = kind.span(simd, origin, std::mem::replace(&mut near_origin, origin))
+            + (moved - std::mem::replace(&mut near_moved, moved));
         let distance = at_least(span.dot(span), f32x8::splat(simd, TINY)).sqrt();
-        (work.moved, work.velocity, work.way) = (moved.lanes(), velocity.lanes(), span.lanes());
-        let (nearness, strain) = (one / distance, load(simd, &row.load));
+        let (nearness, frailty) = (one / distance, kind.frailty(simd, row, distance));
+        let strain = load(simd, &row.last).abs() * frailty;
+        (work.way, work.frailty, work.impulse) =
+            (span.lanes(), frailty.to_array(), strain.to_array());
         (work.coupling, work.inverse) = (distance.to_array(), nearness.to_array());
         swing += span.cross(velocity - std::mem::replace(&mut near_velocity, velocity))
             * nearness
@@ -145,7 +163,7 @@ fn eliminate<S: Simd>(
         // heavy one the impulse leans to where the link will be, which can only take energy out.
         let sideways = relative.dot(way.perp());
         let turn = within(sideways * nearness * (0.5 * h), f32x8::splat(simd, MOST_TURN));
-        let strain = (load(simd, &row.load) + turn * turn - LIGHT_LOAD) * LEANING;
+        let strain = (load(simd, &work.impulse) + turn * turn - LIGHT_LOAD) * LEANING;
         let lean = (turn - swing) * at_most(at_least(strain, zero), one);
         let way = way + way.perp() * lean;
 
@@ -172,7 +190,7 @@ fn eliminate<S: Simd>(
         let acts = (wanted * load(simd, &kind.sense)).simd_ge(load(simd, &row.length) * taut);
         inverse = acts.select(one / pivot, zero);
         impulse = wanted * inverse;
-        work.weight = load(simd, &row.frailty).simd_gt(zero).select(pivot, zero).to_array();
+        work.weight = load(simd, &work.frailty).simd_gt(zero).select(pivot, zero).to_array();
         (work.inverse, work.impulse) = (inverse.to_array(), impulse.to_array());
     }
 }
@@ -192,7 +210,7 @@ fn substitute<S: Simd>(simd: S, (rows, kinds): (&[Row], &[Kind]), work: &mut [Wo
         let weighted = bounded * load(simd, &work.weight);
         (useful, spent) = (useful + weighted * own, spent + weighted * bounded);
         passed = load(simd, &work.coupling) * impulse;
-        worst = at_least(impulse.abs() * load(simd, &row.frailty), worst);
+        worst = at_least(impulse.abs() * load(simd, &work.frailty), worst);
     }
     // The links beyond one that was cut short had counted on it. Taking just the share of the
     // impulses that leaves the least error keeps that from adding energy.
@@ -211,10 +229,10 @@ fn apply<S: Simd>(
     let mut onward = Wide(zero, zero);
     // The first row has no link, and its work no impulse.
     for (row, work) in rows.iter_mut().zip(work).rev() {
-        let (impulse, frailty) = (load(simd, &work.impulse), load(simd, &row.frailty));
+        let (impulse, frailty) = (load(simd, &work.impulse), load(simd, &work.frailty));
         let impulse = frailty.simd_gt(zero).select(impulse * scale, impulse);
         (load(simd, &row.total) + impulse).store_array(&mut row.total);
-        (impulse.abs() * frailty).store_array(&mut row.load);
+        impulse.store_array(&mut row.last);
         let kind = &kinds[row.kind as usize];
         let back = Wide::load(simd, &work.way) * impulse;
         let velocity = Wide::load(simd, &work.velocity) + (onward - back) * load(simd, &kind.give);

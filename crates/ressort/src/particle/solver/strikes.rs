@@ -65,17 +65,17 @@ impl Patch {
     fn impulse_in(&self, strike: &Strike) -> Vec2 {
         match strike.source {
             Source::Discs(seat) => self.discs.get(&self.kept.pairs, seat).1,
-            Source::Touch(seat, _) => self.touching.get(seat).impulse,
+            Source::Touch(seat, _) => self.touching.felt(seat).impulse,
         }
     }
 
     fn touch_in(&self, strike: &Strike) -> Touch {
-        let ([a, b], _, offset) = match strike.source {
-            Source::Touch(seat, _) => return self.touching.get(seat),
+        let ([a, b], _) = match strike.source {
+            Source::Touch(seat, _) => return self.touching.get(seat, &self.members),
             Source::Discs(seat) => self.discs.get(&self.kept.pairs, seat),
         };
-        let normal = (offset + self.nodes.moved(a) - self.nodes.moved(b)).normalize_or_zero();
-        let touch = Touch::new((0, Key::default()), normal, 0.0, 0.0);
+        let normal = self.members.offset(&self.nodes, [a, b]).normalize_or_zero();
+        let touch = Touch::new(Key::default(), normal, 0.0, 0.0);
         touch.with_point(&self.members, a).with_ends(&self.members, [b; 2])
     }
 
@@ -125,7 +125,7 @@ impl Patch {
                     self.nodes.velocity(strike.who[0]) - self.nodes.velocity(strike.who[1])
                 }
                 Source::Touch(seat, _) => {
-                    self.touching.get(seat).relative_velocity(&self.nodes.motions)
+                    self.touching.get(seat, &self.members).relative_velocity(&self.nodes.motions)
                 }
             };
         }

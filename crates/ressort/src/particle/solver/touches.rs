@@ -11,14 +11,10 @@ use super::nodes::{GROUND, Motion, Nodes};
 use super::recall::Recall;
 use super::strikes::{Source, Strike};
 use super::touching::Touching;
-use crate::handle::{Collider, Id};
+use crate::handle::Collider;
 use crate::particle::link::NONE;
 use crate::scalar::Bounded;
 use glam::Vec2;
-
-/// Links turn what is left of their error into speed. A contact that went on summing that speed
-/// would rock for ever, so one that presses on links forgets faster than they mend.
-const LEAK: f32 = 0.4;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {
@@ -49,19 +45,15 @@ pub struct Touch {
     pub glue: f32,
     /// On the point.
     pub impulse: Vec2,
-    /// The particle slot and the key under which its force is remembered.
-    pub name: (u32, Key),
+    /// Its force is remembered under this and its [owner](Members::owner).
+    pub key: Key,
     pub profile: Profile,
-    /// The share of its impulse that it forgets in each substep.
-    pub leak: f32,
-    /// It has pressed in some substep.
-    pub pressed: bool,
 }
 
 impl Touch {
     /// A flat contact of the ground with itself, to build on.
     #[inline]
-    pub fn new(name: (u32, Key), normal: Vec2, gap: f32, reach: f32) -> Self {
+    pub fn new(key: Key, normal: Vec2, gap: f32, reach: f32) -> Self {
         Self {
             nodes: [GROUND; 3],
             give: [0.0; 3],
@@ -74,10 +66,8 @@ impl Touch {
             belt: 0.0,
             glue: 0.0,
             impulse: Vec2::ZERO,
-            name,
+            key,
             profile: Profile::Flat,
-            leak: 0.0,
-            pressed: false,
         }
     }
 
@@ -124,6 +114,14 @@ impl Touch {
     }
 }
 
+impl Members {
+    /// The slot of the particle at a touch's point, or else at its first end.
+    #[inline]
+    pub fn owner(&self, tick: &Tick, [point, end]: [u32; 2]) -> u32 {
+        self.particle(point).or_else(|| self.particle(end)).map_or(NONE, |it| it.slot(tick))
+    }
+}
+
 /// Gathers the touches of a tick.
 pub struct Contacts<'a, 'b> {
     pub tick: &'a Tick<'b>,
@@ -149,11 +147,11 @@ impl Contacts<'_, '_> {
         if touch.give[0] + touch.give[1] + touch.give[2] == 0.0 {
             return None;
         }
-        touch.impulse = self.recall.get(touch.name.0, touch.name.1);
+        touch.impulse = self.recall.get(self.members.owner(self.tick, touch.sides()), touch.key);
         let member = |node| self.members.at_node(node).unwrap_or(&Member::GROUND);
         let (point, end) = (member(touch.nodes[0]), member(touch.nodes[1]));
-        let (marks, strangers) = (point.marks | end.marks, point.body != end.body);
-        touch.leak = if marks & SPRINGY != 0 { LEAK } else { 0.0 };
+        let (marks, bodies) = (point.marks | end.marks, &self.members.bodies);
+        let strangers = bodies.get(touch.nodes[0]) != bodies.get(touch.nodes[1]);
         let presses = (touch.impulse.x != 0.0) | (touch.impulse.y != 0.0);
         for node in touch.sides() {
             if let Some(member) = self.members.all.get_mut(node as usize) {
@@ -162,7 +160,7 @@ impl Contacts<'_, '_> {
         }
         let moved = |end: usize| if touch.give[end] > 0.0 { touch.nodes[end] } else { GROUND };
         let seat = self.colours.seat([moved(0), moved(1), moved(2)])?;
-        self.touching.put(seat, &touch);
+        self.touching.put(seat, &touch, marks & SPRINGY != 0);
         if (bounce > 0.0 || marks & STRIKES != 0) && !presses {
             self.watch(&touch, Source::Touch(seat, colliders()), bounce);
         }
@@ -181,35 +179,44 @@ impl Contacts<'_, '_> {
         ));
     }
 
+    /// The touches that are added from now on are solved after all that have been.
+    pub fn next_round(&mut self) {
+        self.colours.next_round();
+        self.touching.next_round();
+    }
+
     pub fn add_edges(&mut self, near: &Near) {
         let tick = self.tick;
         for (pairs, trapped) in [(&near.on_edges, false), (&near.trapped, true)] {
+            if trapped {
+                self.next_round();
+            }
             for &[number, edge] in pairs {
                 let members = &*self.members;
                 let edge @ &Edge { ends, link, .. } = &members.edges[edge as usize];
                 let reach = members.spot(number).radius() + members.thickness(edge);
-                let (point, first) = (*members.get(number), members.get(ends[0]));
+                let point = members.get(number).index;
                 let origin = |number| members.spot(number).origin();
                 let (at, a, b) = (origin(number), origin(ends[0]), origin(ends[1]));
                 let (offset, edge) = (at - a, b - a);
                 let (along, away) = nearest(offset, edge);
                 let outward = || -edge.perp().try_normalize().unwrap_or(Vec2::X);
                 let normal = away.try_normalize().filter(|_| !trapped).unwrap_or_else(outward);
-                let link = tick.store.links.handles.ids()[link as usize];
-                let name = (point.slot(tick), Key::new(Key::EDGE, link.slot()));
                 // Friction across the thickness of its own skin would turn a body.
-                let own = point.body != NONE && point.body == first.body;
+                let body = members.bodies.get(number);
+                let own = body != NONE && body == members.bodies.get(ends[0]);
+                let friction = members.frictions.get(number) * members.frictions.get(ends[0]);
                 let touch = Touch {
                     offset: if trapped { away } else { offset },
                     edge,
                     along,
-                    friction: if own { 0.0 } else { (point.friction * first.friction).sqrt() },
+                    friction: if own { 0.0 } else { friction.sqrt() },
                     profile: if trapped { Profile::Flat } else { Profile::Round },
-                    ..Touch::new(name, normal, 0.0, reach)
+                    ..Touch::new(Key::new(Key::EDGE, link), normal, 0.0, reach)
                 };
                 let touch = touch.with_point(members, number).with_ends(members, ends);
-                let particle = || Collider::Particle(tick.store.ids()[point.index as usize]);
-                self.add(touch, || [particle(), Collider::Link(link)], 0.0);
+                let particle = || Collider::Particle(tick.store.ids()[point as usize]);
+                self.add(touch, || [particle(), Collider::Link(tick.store.links.id(link))], 0.0);
             }
         }
     }

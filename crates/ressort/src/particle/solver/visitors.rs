@@ -5,7 +5,7 @@
 //! What is underfoot only bears it straight up, so it neither slips down a sagging bridge nor
 //! stumbles at the joints; it is then carried as far sideways as its floor has gone.
 
-use super::members::{ASLEEP, Edge, MARGIN, Member, SOLID, Spot, VISITOR};
+use super::members::{ASLEEP, Edge, LINKED, MARGIN, Member, SOLID, Spot, VISITOR};
 use super::memory::Key;
 use super::near::Near;
 use super::patch::Patch;
@@ -15,6 +15,7 @@ use crate::event::Hit;
 use crate::geometry::{Convex, Pair};
 use crate::handle::{CharacterId, Collider, Id};
 use crate::particle::link::NONE;
+use crate::particle::soft::Soft;
 use crate::particle::{Anchor, Particles};
 use glam::{DVec2, Vec2};
 
@@ -105,7 +106,7 @@ impl Contacts<'_, '_> {
                 Some((normal, gap - f64::from(radius), along))
             };
             let key = Key::new(Key::CHARACTER_ON_EDGE, visitor.id.slot());
-            let collider = Collider::Link(store.links.handles.ids()[link as usize]);
+            let collider = Collider::Link(store.links.id(link));
             if side > 0.0 || ring == NONE {
                 self.add_visit(number, ends, (key, collider), measure);
             }
@@ -125,7 +126,7 @@ impl Contacts<'_, '_> {
         let Some(visitor) = tick.visitor(members.get(number)) else { return };
         if !member.works()
             || member.material(tick).mask & visitor.layers == 0
-            || holds(tick, visitor, member)
+            || holds(tick, visitor, member, members.soft(tick, ends[0]))
         {
             return;
         }
@@ -153,7 +154,7 @@ impl Contacts<'_, '_> {
                 })
             });
         if let Some((normal, gap, along)) = found {
-            let touch = Touch::new((member.slot(tick), key), normal.as_vec2(), gap as f32, size);
+            let touch = Touch::new(key, normal.as_vec2(), gap as f32, size);
             let edge = members.spot(ends[1]).origin() - first.origin();
             let touch = Touch { along: along as f32, edge, ..touch };
             let touch = touch.with_point(members, number).with_ends(members, ends);
@@ -164,12 +165,12 @@ impl Contacts<'_, '_> {
 }
 
 /// Whether a visitor is tied to this particle or to its rope, which would only get in its way.
-fn holds(tick: &Tick, visitor: &Visitor, member: &Member) -> bool {
+fn holds(tick: &Tick, visitor: &Visitor, member: &Member, soft: Option<&Soft>) -> bool {
     let (links, slot) = (&tick.store.links, member.slot(tick));
-    let rope = member.soft(tick).is_some_and(|soft| !soft.is_closed());
-    let body = |slot| links.graph.tie(slot).body;
-    member.degree > 0
-        && links.specials().any(|(_, link)| {
+    let rope = soft.is_some_and(|soft| !soft.is_closed());
+    let body = |slot| tick.store.softs.part(slot).body;
+    member.is(LINKED)
+        && links.specials().any(|link| {
             matches!(link.style.anchor, Some(Anchor::Character(id, _)) if id == visitor.id)
                 && (link.ends[0] == slot || (rope && body(link.ends[0]) == body(slot)))
         })
@@ -184,7 +185,7 @@ impl Patch {
             Some(all) => {
                 all.clone().map(|it| nodes.moved(it as u32)).sum::<Vec2>() / all.len() as f32
             }
-            None if self.members.get(a).degree == 0 => Vec2::ZERO,
+            None if !self.members.get(a).is(LINKED) => Vec2::ZERO,
             None => nodes.moved(a) + (nodes.moved(b) - nodes.moved(a)) * touch.along,
         }
     }
@@ -209,14 +210,15 @@ impl Solver {
         for patch in patches.iter() {
             let (members, nodes) = (&patch.members, &patch.nodes);
             for &(seat, collider) in &patch.visits {
-                let touch = patch.touching.get(seat);
+                let touch = patch.touching.get(seat, members);
                 let [rider, under] = touch.sides();
                 let index = members.get(rider).index as usize;
                 let visitor = &directory.visitors[index];
                 let found = shoves.binary_search_by_key(&index, |shove| shove.index);
-                if let (Ok(at), true) =
-                    (found, touch.pressed && touch.normal == up && visitor.stands)
-                {
+                if let (Ok(at), true) = (
+                    found,
+                    patch.touching.felt(seat).pressed && touch.normal == up && visitor.stands,
+                ) {
                     let (spot, moved) = (members.spot(under), nodes.moved(under));
                     let point =
                         spot.origin() + moved + touch.edge * touch.along + up * spot.radius();

@@ -5,30 +5,6 @@ use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
 use glam::Vec2;
 use std::ops::{Add, Mul, Sub};
 
-/// Runs a kernel at the workers' SIMD level. Kernels are eight lanes wide, so x86 needs only two.
-macro_rules! widely {
-    ($workers:expr, $simd:ident => $kernel:expr) => {{
-        #[cfg(target_arch = "x86_64")]
-        let result = match ($workers.simd.as_avx2(), $workers.simd.as_sse2()) {
-            (Some($simd), _) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[cfg_attr(optimised, inline(always))]
-                || $kernel,
-            ),
-            (_, Some($simd)) => fearless_simd::Simd::vectorize(
-                $simd,
-                #[cfg_attr(optimised, inline(always))]
-                || $kernel,
-            ),
-            _ => unreachable!("every x86-64 has SSE2"),
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        let result = fearless_simd::dispatch!($workers.simd, $simd => $kernel);
-        result
-    }};
-}
-pub(super) use widely;
-
 pub const WIDTH: usize = 8;
 pub type Lanes<T = f32> = [T; WIDTH];
 
