@@ -4,18 +4,12 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod command;
 mod paint;
+mod paths;
 mod playground;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use command::main;
+use paths::is_among;
 pub use playground::Playground;
 #[cfg(target_arch = "wasm32")]
 pub use playground::host::main;
-
-use std::fs::canonicalize;
-use std::path::{Path, PathBuf};
-
-/// Whether a file is one of these, under whatever name.
-fn is_among(file: &Path, files: &[PathBuf]) -> bool {
-    canonicalize(file).is_ok_and(|file| files.iter().flat_map(canonicalize).any(|it| it == file))
-}

@@ -1,8 +1,10 @@
-//! Output files, which are written whole or not at all.
+//! Files as such: read within a limit, turned into text, and written whole or not at all.
 
+use crate::error::{FileError, Result};
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Component, Path, PathBuf};
 
 /// Has `write` fill a file beside `path`, which takes its place only if all goes well.
 ///
@@ -36,4 +38,38 @@ pub fn write_whole<T, E: From<io::Error>>(
     }
     draft.persist(&target).map_err(|failure| failure.error)?;
     Ok(result)
+}
+
+/// Reads a file from disk, stopping just past the limit on its bytes.
+pub(crate) fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let length = file.metadata()?.len();
+    if length > most {
+        return Err(io::Error::other(format!("it is past the limit of {most} bytes")));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(most + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
+        return Err(FileError::new("this is not UTF-8 text").at_line(line.unwrap_or(0) + 1));
+    }
+    Ok(text)
+}
+
+/// Removes `.` and `..` without asking a file system, since a resolver may have none.
+pub(crate) fn normalised(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
+            part => clean.push(part),
+        }
+    }
+    clean
 }

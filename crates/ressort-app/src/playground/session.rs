@@ -4,7 +4,7 @@ use super::bodies;
 use super::history::History;
 use super::timeline::Timeline;
 use ressort::Input;
-use ressort_scene::{Controls, Scene, SceneError, SceneSnapshot, Slider};
+use ressort_scene::{Controls, FileError, Scene, SceneSnapshot, Slider};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -113,7 +113,7 @@ impl Session {
         self.history.forget_trails();
     }
 
-    pub fn tune(&mut self, label: &str, value: f32) -> Result<(), SceneError> {
+    pub fn tune(&mut self, label: &str, value: f32) -> Result<(), FileError> {
         self.scene.set_slider(label, value)?;
         self.is_retuned = true;
         self.tuned.insert(label.to_owned());
@@ -125,7 +125,7 @@ impl Session {
         self.scene.sliders().iter().filter(|it| self.tuned.contains(&it.label)).cloned().collect()
     }
 
-    pub fn undo_tuning(&mut self) -> Result<(), SceneError> {
+    pub fn undo_tuning(&mut self) -> Result<(), FileError> {
         self.tuning().iter().try_for_each(|it| self.tune(&it.label, it.start))?;
         self.tuned.clear();
         Ok(())

@@ -1,11 +1,11 @@
 //! The files of one level: finding them, reading them and turning them into text.
 
-use std::borrow::Cow;
-use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use super::error::{LevelError, Result, refuse};
 use super::limits::{Budget, MAX_BYTES, MAX_NESTING};
+use crate::disk::{decoded, normalised, read_at_most};
+use crate::error::{FileError, Result, refuse};
 
 /// Reads the files that a level refers to, and keeps the level within its limits.
 pub(super) struct Files<'a> {
@@ -46,7 +46,7 @@ impl<'a> Files<'a> {
             refuse!("a world of patterns needs a folder to search; list its maps instead");
         }
         let entries = std::fs::read_dir(Path::new(".").join(self.locate("")));
-        let entries = entries.map_err(LevelError::new)?.flatten();
+        let entries = entries.map_err(FileError::new)?.flatten();
         let mut names: Vec<_> = entries.filter_map(|e| e.file_name().into_string().ok()).collect();
         names.sort();
         Ok(names)
@@ -81,9 +81,9 @@ impl<'a> Files<'a> {
         path: &Path,
         read: impl FnOnce(&mut Self, &str) -> Result<T>,
     ) -> Result<T> {
-        let bytes = (self.resolver)(path).map_err(|error| LevelError {
+        let bytes = (self.resolver)(path).map_err(|error| FileError {
             missing_file: true,
-            ..LevelError::new(format!("cannot read the {kind} {}: {error}", path.display()))
+            ..FileError::new(format!("cannot read the {kind} {}: {error}", path.display()))
         })?;
         self.enter(path, &bytes, read)
     }
@@ -91,38 +91,4 @@ impl<'a> Files<'a> {
 
 pub(super) fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
     read_at_most(path, MAX_BYTES)
-}
-
-/// Reads a file from disk, stopping just past the limit on its bytes.
-pub(crate) fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
-    let file = std::fs::File::open(path)?;
-    let length = file.metadata()?.len();
-    if length > most {
-        return Err(io::Error::other(format!("it is past the limit of {most} bytes")));
-    }
-    let mut bytes = Vec::with_capacity(length as usize);
-    file.take(most + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-pub(crate) fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    if malformed {
-        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
-        return Err(LevelError::new("this is not UTF-8 text").at_line(line.unwrap_or(0) + 1));
-    }
-    Ok(text)
-}
-
-/// Removes `.` and `..` without asking a file system, since a resolver may have none.
-pub(crate) fn normalised(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
-            part => clean.push(part),
-        }
-    }
-    clean
 }

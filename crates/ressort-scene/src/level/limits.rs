@@ -1,6 +1,7 @@
 //! The most that one level may hold. `docs/levels.md` states the same figures.
 
-use super::error::{Result, refuse};
+use crate::allowance::Allowance;
+use crate::error::{Result, refuse};
 
 /// Cells along one side of a layer, and the furthest cell from the origin.
 pub(super) const MAX_SIDE: u32 = 1 << 20;
@@ -14,27 +15,6 @@ pub(super) const MAX_CELLS: u64 = 1 << 26;
 pub(super) const MAX_OBJECTS: u64 = 1 << 20;
 /// Corners and properties, counted each time that an object takes them from a template or a tile.
 pub(super) const MAX_DETAILS: u64 = 1 << 23;
-
-/// Counts one resource, so that a level is refused before the memory is taken.
-pub(crate) struct Allowance {
-    used: u64,
-    most: u64,
-    unit: &'static str,
-}
-
-impl Allowance {
-    pub fn new(most: u64, unit: &'static str) -> Self {
-        Self { used: 0, most, unit }
-    }
-
-    pub fn spend(&mut self, amount: u64) -> Result<()> {
-        self.used = self.used.saturating_add(amount);
-        if self.used > self.most {
-            refuse!("it is past the limit of {} {}", self.most, self.unit);
-        }
-        Ok(())
-    }
-}
 
 /// What a level may still take while it is read.
 pub(super) struct Budget {

@@ -8,11 +8,11 @@ use ressort::MAX_MAGNITUDE;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::error::{LevelError, Result, quoted, refuse};
 use super::files::{Files, read_from_disk};
 use super::model::{Layer, Level};
 use super::options::LevelOptions;
 use super::{ldtk, rules, text, tiled};
+use crate::error::{FileError, Result, quoted, refuse};
 
 /// Loads a Tiled, LDtk, CSV or ASCII level, and finds its collision by the built-in rules.
 pub fn load_level(path: impl AsRef<Path>) -> Result<Level> {
@@ -22,7 +22,7 @@ pub fn load_level(path: impl AsRef<Path>) -> Result<Level> {
 /// Loads a level with options that override the rules.
 pub fn load_level_with(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Level> {
     let path = path.as_ref();
-    let unreadable = |error| LevelError::new(format!("cannot read it: {error}")).in_file(path);
+    let unreadable = |error| FileError::new(format!("cannot read it: {error}")).in_file(path);
     let bytes = read_from_disk(path).map_err(unreadable)?;
     load(Files::new(&mut read_from_disk, true), path, &bytes, options)
 }
@@ -38,7 +38,7 @@ pub fn load_level_with(path: impl AsRef<Path>, options: &LevelOptions) -> Result
 /// let no_files = |_: &_| Err(std::io::ErrorKind::NotFound.into());
 /// let level = load_level_from_bytes("cave.txt", b"#P.#\n####", &LevelOptions::default(), no_files)?;
 /// assert_eq!(level.solid_cells(), 6);
-/// # Ok::<(), LevelError>(())
+/// # Ok::<(), ressort_scene::FileError>(())
 /// ```
 pub fn load_level_from_bytes(
     path: impl AsRef<Path>,

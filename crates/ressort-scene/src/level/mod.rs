@@ -3,10 +3,9 @@
 //! A reader for each format fills one [`Level`]. Rules then decide what each tile and object
 //! means for collision, and [`LevelOptions`] override them. `docs/levels.md` is the manual.
 
-pub(crate) mod error;
-pub(crate) mod files;
+mod files;
 mod ldtk;
-pub(crate) mod limits;
+mod limits;
 mod load;
 mod model;
 mod options;
@@ -15,7 +14,6 @@ mod terrain;
 mod text;
 mod tiled;
 
-pub use error::LevelError;
 pub use load::{load_level, load_level_from_bytes, load_level_with};
 pub use model::{
     Content, Format, Layer, Level, Meaning, Object, Outline, Properties, Room, Stamp, Tile,

@@ -1,4 +1,8 @@
 //! Scenes: a world, a player, a camera and an input script. `docs/scenes.md` is the manual.
+//!
+//! `file` builds a scene a section at a time, from the engine's own definitions. What is not in the
+//! world, such as a slingshot, is a `Part`. Each tick, `play` hands the held controls to the player,
+//! the parts and the tools, and then steps the world; a recording is a list of those controls.
 
 mod about;
 mod controls;
@@ -27,9 +31,8 @@ pub use names::{Measure, Tracked};
 pub use script::InputScript;
 pub use sliders::Slider;
 pub use state::SceneSnapshot;
-pub use text::SceneError;
 
-use crate::level::error::Result;
+use crate::error::Result;
 use controls::Latch;
 use framing::Framing;
 use names::Names;

@@ -165,7 +165,7 @@ impl Scene {
         let place = Spawn::Level(level).place(Vec2::ZERO, None).ok_or_else(no_place)?;
         let text = Text { path, content: scene_file_for(level) };
         // Nobody has seen that text, so its lines mean nothing.
-        let unlined = |error: super::SceneError| match error.place.starts_with("line") {
+        let unlined = |error: crate::FileError| match error.place.starts_with("line") {
             true => refusal(path, error.cause),
             false => error,
         };

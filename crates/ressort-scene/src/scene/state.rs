@@ -1,4 +1,7 @@
 //! A scene's state: hashing it, saving it, and going back to it.
+//!
+//! The world looks after its own. The rest is made into one JSON value, which is both hashed and
+//! stored as the snapshot's own data, so the two cannot drift apart.
 
 use super::parts::Part;
 use super::sliders::Knob;

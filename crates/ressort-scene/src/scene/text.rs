@@ -1,25 +1,22 @@
 //! The text of a file, and the line of a place in it.
 
-use crate::level::error::{LevelError, Result, shortened};
-use crate::level::files::{decoded, read_at_most};
+use crate::disk::{decoded, read_at_most};
+use crate::error::{FileError, Result, shortened};
 use std::path::Path;
 
-/// Why a scene, an input script or a saved state was refused.
-pub type SceneError = LevelError;
-
 /// An error in a file as a whole.
-pub(super) fn refusal(file: &Path, cause: impl ToString) -> SceneError {
+pub(super) fn refusal(file: &Path, cause: impl ToString) -> FileError {
     unplaced(cause).in_file(file)
 }
 
 /// An error on a line of a file, counted from 0.
-pub(super) fn refusal_at(file: &Path, line: usize, cause: impl ToString) -> SceneError {
+pub(super) fn refusal_at(file: &Path, line: usize, cause: impl ToString) -> FileError {
     unplaced(cause).at_line(line + 1).in_file(file)
 }
 
 /// A cause may quote the file, whose values can be of any length.
-fn unplaced(cause: impl ToString) -> SceneError {
-    SceneError::new(shortened(&cause.to_string(), 700))
+fn unplaced(cause: impl ToString) -> FileError {
+    FileError::new(shortened(&cause.to_string(), 700))
 }
 
 /// A file's text, with every line ended by a line feed alone.
@@ -43,7 +40,7 @@ impl<'a> Text<'a> {
     }
 
     /// An error on the line that holds this byte.
-    pub fn error(&self, offset: usize, cause: impl ToString) -> SceneError {
+    pub fn error(&self, offset: usize, cause: impl ToString) -> FileError {
         let breaks = self.content.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         refusal_at(self.path, breaks, cause)
     }

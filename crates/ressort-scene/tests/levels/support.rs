@@ -4,12 +4,13 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use ressort::{Rect, World};
+use ressort_scene::FileError;
 use ressort_scene::level::{
-    AddLevel, Level, LevelError, LevelOptions, Meaning, TileGrid, load_level_from_bytes,
+    AddLevel, Level, LevelOptions, Meaning, TileGrid, load_level_from_bytes,
 };
 
 /// Loads the first of these files, with options written as in a scene file.
-pub fn try_load(files: &[(&str, &str)], options: &str) -> Result<Level, LevelError> {
+pub fn try_load(files: &[(&str, &str)], options: &str) -> Result<Level, FileError> {
     let options: LevelOptions = toml::from_str(options).unwrap();
     let resolver = |path: &Path| {
         let file = files.iter().find(|(name, _)| Path::new(name) == path);
@@ -30,7 +31,7 @@ pub fn load(name: &str, text: &str) -> Level {
 
 /// Asserts a refusal of one line that holds all these parts.
 #[track_caller]
-pub fn assert_refused(result: Result<Level, LevelError>, parts: &[&str]) {
+pub fn assert_refused(result: Result<Level, FileError>, parts: &[&str]) {
     let Err(error) = result else { panic!("loaded, but should be refused with {parts:?}") };
     let message = error.to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");

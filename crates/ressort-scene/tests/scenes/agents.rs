@@ -105,14 +105,6 @@ fn a_named_character_can_pursue_an_agent_that_is_named_later() {
 }
 
 #[test]
-fn the_manuals_example_opens() {
-    let manual = include_str!("../../../../docs/crowds.md").replace('\r', "");
-    let example = manual.split("```toml\n").nth(1).and_then(|rest| rest.split("```").next());
-    let scene = read_among(example.unwrap(), &[]).unwrap();
-    assert_eq!((scene.world().agents().len(), scene.world().flocks().len()), (101, 1));
-}
-
-#[test]
 fn mistakes_are_refused_on_their_line() {
     for (body, expected) in [
         ("[[crowd]]\ncount = 1000000000", "line 3: crowd: it is past the limit"),

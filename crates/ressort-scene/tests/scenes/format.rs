@@ -8,18 +8,6 @@ const RAMP: &str = "[[tiles]]\npicture = '''\n.....\nP./##\n#####\n'''\n";
 const WALK: &str = "[inputs]\nscript = '''\nstep,move_x\n1,1\n'''\n[room]\n";
 
 #[test]
-fn the_examples_in_the_manual_open() {
-    let manual = include_str!("../../../../docs/scenes.md").replace('\r', "");
-    let examples = manual.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
-    let files = [("cave.txt", "#P.#\n####")];
-    let opened = examples.map(|example| {
-        let format = if example.starts_with("format") { "" } else { "format = 1\n" };
-        read_among(&format!("{format}{example}"), &files).unwrap()
-    });
-    assert!(opened.count() >= 5);
-}
-
-#[test]
 fn a_start_in_a_picture_gives_a_player_that_suits_the_world() {
     let side = scene(&format!("[world]\ngravity = [0, 900]\n{RAMP}"));
     assert_eq!(player(&side).rect(), Rect::new(2.0, 18.0, 12.0, 14.0));

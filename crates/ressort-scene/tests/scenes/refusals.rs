@@ -127,10 +127,8 @@ fn what_is_past_a_limit_is_refused_before_it_is_built() {
 
 #[test]
 fn no_cut_or_dropped_line_makes_a_scene_panic() {
-    let texts = [
-        include_str!("../../../../scenes/parkour.toml"),
-        include_str!("../../../../scenes/dungeon.toml"),
-    ];
+    let texts =
+        [include_str!("../../scenes/parkour.toml"), include_str!("../../scenes/dungeon.toml")];
     let mut refused = 0;
     for text in texts {
         let lines: Vec<_> = text.split_inclusive('\n').collect();

@@ -1,12 +1,12 @@
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use ressort::{Character, Event, Input, Vec2};
-use ressort_scene::{Controls, Scene, SceneError, Slider, Tool};
+use ressort_scene::{Controls, FileError, Scene, Slider, Tool};
 use std::io::ErrorKind;
 use std::path::Path;
 
 /// Reads `scenes/test.toml`, with these files beside it.
-pub fn read_among(text: &str, files: &[(&str, &str)]) -> Result<Scene, SceneError> {
+pub fn read_among(text: &str, files: &[(&str, &str)]) -> Result<Scene, FileError> {
     Scene::from_bytes("scenes/test.toml", text.as_bytes(), |path| {
         let file = files.iter().find(|(name, _)| Path::new("scenes").join(name) == path);
         Ok(file.ok_or(ErrorKind::NotFound)?.1.into())

@@ -4,7 +4,7 @@ use super::{News, principal, title};
 use crate::playground::Playground;
 use anyhow::{Context as _, Result, anyhow};
 use eframe::egui::{Context, ViewportBuilder, ViewportCommand};
-use ressort_scene::{InputScript, Scene, SceneError, write_whole};
+use ressort_scene::{FileError, InputScript, Scene, write_whole};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
@@ -83,7 +83,7 @@ impl Watch {
             Err(error) => {
                 // The file at fault may be one that the last good scene did not refer to, or one
                 // that is yet to appear in its folder.
-                let faulty = error.downcast_ref::<SceneError>().map(|it| &it.file);
+                let faulty = error.downcast_ref::<FileError>().map(|it| &it.file);
                 let faulty = faulty.and_then(|file| std::path::absolute(file).ok());
                 for path in faulty.iter().flat_map(|file| file.ancestors().take(2)) {
                     if !self.files.iter().any(|known| known == path) {

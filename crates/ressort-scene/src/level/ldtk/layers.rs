@@ -7,7 +7,7 @@ use ressort::Rect;
 use serde_json::Value;
 
 use super::document::{Definitions, EntityDoc, FieldDoc, LayerDef, LayerDoc, TilesetDef};
-use crate::level::error::{Result, refuse};
+use crate::error::{Result, refuse};
 use crate::level::files::Files;
 use crate::level::limits::Budget;
 use crate::level::model::{

@@ -6,10 +6,10 @@ mod layers;
 use glam::Vec2;
 use ressort::Rect;
 
-use super::error::{LevelError, Result, listed, quoted, refuse};
 use super::files::Files;
 use super::model::{Format, Level, Room};
 use super::options::Selector;
+use crate::error::{FileError, Result, listed, quoted, refuse};
 use document::{LevelDoc, ProjectDoc, WorldDoc};
 use layers::{LayerReader, fields};
 
@@ -120,7 +120,7 @@ fn choose(worlds: &[WorldDoc], only: Option<&Selector>) -> Result<Vec<bool>> {
         world = worlds.iter().position(|world| only.is(&world.identifier)).ok_or_else(|| {
             let worlds = worlds.iter().map(|world| &world.identifier[..]);
             let all = listed(worlds.chain(names).filter(|name| !name.is_empty()).map(quoted));
-            LevelError::new(format!(
+            FileError::new(format!(
                 "no level or world is {}; there are {all}",
                 quoted(only.as_str())
             ))

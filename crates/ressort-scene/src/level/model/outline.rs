@@ -1,7 +1,7 @@
 //! The shapes that editors draw, and moving them about.
 
 use glam::{Affine2, Vec2};
-use ressort::Rect;
+use ressort::{Rect, Shape};
 
 /// A shape as the editor drew it.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,30 @@ impl Outline {
                 Rect::from_corners(least, points.iter().copied().fold(least, Vec2::max))
             }
         }
+    }
+
+    /// The shape that collides as it looks, for a solid or a zone. One that cannot be filled,
+    /// because it is flat or its edges cross, becomes its edges. A point has none.
+    pub fn shape(&self) -> Option<Shape> {
+        let (filled, edges) = match self {
+            _ if !self.has_extent() => return None,
+            Self::Point(_) => return None,
+            Self::Polyline(points) => return Some(Shape::chain(points.iter().copied())),
+            Self::Box(rect) => (Shape::Box(*rect), rect.corners().to_vec()),
+            Self::Polygon(points) => (Shape::polygon(points.iter().copied()), points.clone()),
+            Self::Ellipse { centre, axes: [a, b] } => {
+                let is_round =
+                    (a.perp().abs() - b.abs()).length().max(a.dot(*b).abs() / a.length())
+                        < 1e-4 * a.length();
+                let ring = if is_round {
+                    Shape::circle(*centre, a.length())
+                } else {
+                    stretched_ring(*centre, *a, *b)
+                };
+                (ring, vec![centre - a - b, centre + a + b])
+            }
+        };
+        Some(if filled.validate().is_ok() { filled } else { Shape::closed_chain(edges) })
     }
 
     /// Whether it is more than a point, so that something can run into it.
@@ -79,6 +103,11 @@ impl Outline {
             Self::Polyline(points) => Self::Polyline(all(points)),
         }
     }
+}
+
+fn stretched_ring(centre: Vec2, a: Vec2, b: Vec2) -> Shape {
+    let direction = |step| turn(step as f32 * 11.25).transform_vector2(Vec2::X);
+    Shape::polygon((0..32).map(direction).map(|along| centre + a * along.x + b * along.y))
 }
 
 /// The image of a box under a map that keeps the axes.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::table::{FIXED_BODY, KIND_KEYS, Mark, ONE_WAY_KEYS, OPEN_KEYS, UPPER_SIDE};
 use super::words::Words;
-use crate::level::error::quoted;
+use crate::error::quoted;
 use crate::level::model::{Format, Layer, Object, Properties, TileInfo};
 
 /// A mark, and where it was found.

@@ -1,4 +1,7 @@
 //! Telling a floor seen from above, which is walked over, from ground seen from the side.
+//!
+//! Both are called ground. A layer is a floor if the player starts inside it, or if it fills so much
+//! of its room that there would be nowhere to play. The view follows from that.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +12,7 @@ use super::mapping::choices;
 use super::table::{Mark, TOP_DOWN, VIEW_KEYS};
 use super::verdicts::{Blocked, Case, Verdict};
 use super::words::Words;
-use crate::level::error::{listed, quoted};
+use crate::error::{listed, quoted};
 use crate::level::model::{Format, Layer, Level, Meaning, Object, Outline, Tile, TileGrid, View};
 use crate::level::options::LevelOptions;
 

@@ -1,9 +1,12 @@
 //! Matching the selectors of the options against a level.
+//!
+//! Where several name a tile or an object, the closest wins. One that names nothing is refused, since
+//! it is most likely misspelt.
 
 use super::clues::{texts, truth};
 use super::table::Mark;
 use super::verdicts::Verdict;
-use crate::level::error::{Result, listed, quoted, refuse};
+use crate::error::{Result, listed, quoted, refuse};
 use crate::level::model::{Format, Layer, Level, Meaning, Object, Properties};
 use crate::level::options::{LevelOptions, Selector};
 

@@ -13,9 +13,9 @@ mod tiles;
 mod verdicts;
 mod words;
 
-use super::error::{Result, listed, quoted};
 use super::model::{Content, Format, Layer, Level, Meaning};
 use super::options::LevelOptions;
+use crate::error::{Result, listed, quoted};
 use clues::Clue;
 use floor::Survey;
 use mapping::{Mapping, Part};

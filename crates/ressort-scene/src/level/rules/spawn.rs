@@ -7,7 +7,7 @@ use super::legend;
 use super::mapping::{Mapping, Part, parts};
 use super::table::{KIND_KEYS, Mark, SPAWN_CHARACTERS};
 use super::words::Words;
-use crate::level::error::quoted;
+use crate::error::quoted;
 use crate::level::model::{Format, Layer, Level, Properties};
 
 /// The spawn: its box, the reason for it, and its place as a layer's index and a part's.

@@ -8,7 +8,7 @@ use super::mapping::Part;
 use super::objects;
 use super::table::Mark;
 use super::verdicts::{Blocked, Case, Verdict};
-use crate::level::error::quoted;
+use crate::error::quoted;
 use crate::level::model::{Layer, Meaning, TileGrid};
 
 /// Decides by what tiles and layers say outright.

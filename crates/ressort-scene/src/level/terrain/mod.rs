@@ -1,4 +1,7 @@
 //! Putting a level's collision into a world.
+//!
+//! A layer of tiles becomes one tile map, whose values say what each cell means and which shape it
+//! has. Objects, and tiles that stick out of their cells, become solids and zones.
 
 mod shapes;
 mod start;
@@ -6,9 +9,10 @@ mod tile_map;
 
 use ressort::{Color, Handle, Role, Shape, SolidDef, TileMapId, Water, World, Zone, ZoneDef};
 
-use super::error::{LevelError, Result};
-use super::limits::{Allowance, MAX_OBJECTS};
-use super::model::{Layer, Level, Meaning};
+use super::limits::MAX_OBJECTS;
+use super::model::{Layer, Level, Meaning, Outline};
+use crate::allowance::Allowance;
+use crate::error::{FileError, Result};
 
 /// Gives [`World`] the method `add_level`.
 pub trait AddLevel {
@@ -102,7 +106,7 @@ impl Builder<'_> {
                 let is_water = |value: &i32| Meaning::from_tag(*value) == Meaning::Water;
 
                 let wet: Vec<_> = map.kinds.keys().copied().filter(is_water).collect();
-                let map = self.world.add_tiles(map).map_err(LevelError::new)?;
+                let map = self.world.add_tiles(map).map_err(FileError::new)?;
                 wet.into_iter().try_for_each(|value| self.flood(Zone::Tiles { map, value }))?;
                 self.handles.pieces.push(Piece { handle: map.into(), layer, object: None });
             }
@@ -113,7 +117,7 @@ impl Builder<'_> {
         let objects = from.objects().iter().enumerate();
         for (index, object) in objects.filter(|(_, object)| object.meaning != Meaning::Empty) {
             self.shapes.spend(object.collision().len() as u64)?;
-            for shape in object.collision().iter().filter_map(shapes::shape_of) {
+            for shape in object.collision().iter().filter_map(Outline::shape) {
                 let added = self.add_shape(shape, object.meaning, layer, Some(index));
                 added.map_err(|error| error.at(format_args!("object {}", object.id)))?;
             }
@@ -136,7 +140,7 @@ impl Builder<'_> {
             let zone = ZoneDef { tag, ladder, color: meaning.color(), ..shape.into() };
             self.world.add_zone(zone).map(Handle::from)
         };
-        let handle = handle.map_err(LevelError::new)?;
+        let handle = handle.map_err(FileError::new)?;
         self.handles.pieces.push(Piece { handle, layer, object });
         match (handle, meaning) {
             (Handle::Zone(id), Meaning::Water) => self.flood(Zone::Shape(id)),
@@ -145,7 +149,7 @@ impl Builder<'_> {
     }
 
     fn flood(&mut self, zone: Zone) -> Result<()> {
-        self.world.set_water(zone, Water::default()).map_err(LevelError::new)
+        self.world.set_water(zone, Water::default()).map_err(FileError::new)
     }
 }
 

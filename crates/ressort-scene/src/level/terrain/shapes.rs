@@ -1,41 +1,13 @@
-//! The engine's shapes for what editors draw.
+//! What a tile fills of its cell.
 
 use glam::{Affine2, Vec2, Vec2Swizzles};
-use ressort::{Rect, Shape};
+use ressort::Rect;
 
-use crate::level::model::{Outline, Tile, TileGrid, Tilesets, turn};
+use crate::level::model::{Outline, Tile, TileGrid, Tilesets};
 
 pub(super) const UNIT: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
 /// Art that ends within this share of a cell from the cell's edges stands for the whole cell.
 const OVERHANG: f32 = 0.25;
-
-/// The shape that collides as the outline looks. One that cannot be filled, because it is flat or
-/// its edges cross, becomes its edges. A point has none.
-pub(super) fn shape_of(outline: &Outline) -> Option<Shape> {
-    let (filled, edges) = match outline {
-        _ if !outline.has_extent() => return None,
-        Outline::Point(_) => return None,
-        Outline::Polyline(points) => return Some(Shape::chain(points.iter().copied())),
-        Outline::Box(rect) => (Shape::Box(*rect), rect.corners().to_vec()),
-        Outline::Polygon(points) => (Shape::polygon(points.iter().copied()), points.clone()),
-        Outline::Ellipse { centre, axes: [a, b] } => {
-            let is_round = (a.perp().abs() - b.abs()).length().max(a.dot(*b).abs() / a.length())
-                < 1e-4 * a.length();
-            let ring = if is_round {
-                Shape::circle(*centre, a.length())
-            } else {
-                stretched_ring(*centre, *a, *b)
-            };
-            (ring, vec![centre - a - b, centre + a + b])
-        }
-    };
-    Some(if filled.validate().is_ok() { filled } else { Shape::closed_chain(edges) })
-}
-
-fn stretched_ring(centre: Vec2, a: Vec2, b: Vec2) -> Shape {
-    let direction = |step| turn(step as f32 * 11.25).transform_vector2(Vec2::X);
-    Shape::polygon((0..32).map(direction).map(|along| centre + a * along.x + b * along.y))
-}
 
 /// What a tile fills, as Tiled draws it, in cells from the top left corner of its own cell.
 pub(super) fn of_tile(tile: Tile, grid: &TileGrid, tilesets: &Tilesets) -> Vec<Outline> {

@@ -6,8 +6,8 @@ use glam::{Affine2, IVec2};
 use ressort::{Shape, TileKind, TileMapDef, TileValues};
 
 use super::shapes::{self, UNIT};
-use crate::level::error::Result;
-use crate::level::limits::Allowance;
+use crate::allowance::Allowance;
+use crate::error::Result;
 use crate::level::model::{Meaning, Outline, Tile, TileGrid, Tilesets};
 
 /// What becomes of the cells that hold one tile.
@@ -48,7 +48,7 @@ pub(super) fn build(
             Placed::Oversized(meaning, outlines) => {
                 allowance.spend(outlines.len() as u64)?;
                 let to_level = grid.placement * Affine2::from_translation(cell.as_vec2());
-                let shapes = outlines.iter().filter_map(|o| shapes::shape_of(&o.mapped(to_level)));
+                let shapes = outlines.iter().filter_map(|o| o.mapped(to_level).shape());
                 oversized.extend(shapes.map(|shape| (shape, *meaning)));
             }
         }
@@ -90,7 +90,7 @@ impl Kinds {
         if trimmed.contains(&Outline::Box(UNIT)) {
             return Placed::Value(meaning.value());
         }
-        let shapes = trimmed.iter().filter_map(|o| shapes::shape_of(&o.mapped(self.to_engine)));
+        let shapes = trimmed.iter().filter_map(|o| o.mapped(self.to_engine).shape());
         let wanted = kind(meaning, shapes.collect());
         if wanted.shapes.is_empty() {
             return Placed::Value(0);

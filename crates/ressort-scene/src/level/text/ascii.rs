@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{level_of_rows, numbered_lines};
-use crate::level::error::{LevelError, Result};
+use crate::error::{FileError, Result};
 use crate::level::files::Files;
 use crate::level::limits::MAX_SIDE;
 use crate::level::model::{Format, Level, Tile, TileInfo, Tileset, Tilesets};
@@ -20,11 +20,11 @@ pub(crate) fn read_ascii(files: &mut Files, text: &str) -> Result<Level> {
         if let Some(column) = line.chars().position(char::is_control) {
             let tab = line.chars().nth(column) == Some('\t');
             let cause = if tab { "a tab has no width; use spaces" } else { "this is not text" };
-            return Err(LevelError::new(cause).at(format!("line {number}, column {}", column + 1)));
+            return Err(FileError::new(cause).at(format!("line {number}, column {}", column + 1)));
         }
         if rows.len().max(line.chars().count()) > MAX_SIDE as usize {
             let cause = format!("the map is past the limit of {MAX_SIDE} cells a side");
-            return Err(LevelError::new(cause).at_line(number));
+            return Err(FileError::new(cause).at_line(number));
         }
         characters.extend(line.chars().filter(|&c| tile_of(c) != Tile::NONE));
         rows.push(line.chars().map(tile_of).collect::<Vec<_>>());

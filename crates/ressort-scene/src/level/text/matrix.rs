@@ -1,9 +1,10 @@
 //! Matrices of tile ids, as editors export them and spreadsheets save them.
 
 use super::{level_of_rows, numbered_lines};
-use crate::level::error::{LevelError, Result, quoted};
+use crate::allowance::Allowance;
+use crate::error::{FileError, Result, quoted};
 use crate::level::files::Files;
-use crate::level::limits::{Allowance, MAX_CELLS};
+use crate::level::limits::MAX_CELLS;
 use crate::level::model::{Format, Level, Tile, Tilesets};
 
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
@@ -70,7 +71,7 @@ pub(crate) fn read_matrix(files: &mut Files, text: &str) -> Result<Level> {
     if let Some(short) = rows.iter().find(|row| row.fields.len() < width) {
         let widest = rows.iter().find(|row| row.filled_width() == width).map_or(0, |row| row.line);
         let cause = format!("{} values, but line {widest} has {width}", short.fields.len());
-        return Err(LevelError::new(cause).at_line(short.line));
+        return Err(FileError::new(cause).at_line(short.line));
     }
     const MINUS_ONE: u32 = u32::MAX;
     let zero_is_a_tile = rows.iter().any(|row| row.fields.contains(&Some(MINUS_ONE)));
@@ -107,7 +108,7 @@ fn parse(text: &str) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     let (mut line, mut counted) = (1, 0);
     for record in splitter.from_reader(text.as_bytes()).records() {
-        let record = record.map_err(LevelError::new)?;
+        let record = record.map_err(FileError::new)?;
         // A record's position is where the one before it ended, blank lines and all.
         let from = record.position().map_or(counted, |position| position.byte() as usize);
         let start = text.len() - text[from..].trim_start_matches(['\r', '\n']).len();
@@ -131,7 +132,7 @@ fn value(field: &str) -> Result<Option<u32>> {
         _ if field.is_empty() => Ok(None),
         Some(id) if (-1..=u32::MAX.into()).contains(&id) => Ok(Some(id as u32)),
         Some(id) if (i32::MIN.into()..FLIPPED_BELOW).contains(&id) => Ok(Some(id as u32)),
-        _ => Err(LevelError::new(format!(
+        _ => Err(FileError::new(format!(
             "{} is not a tile id; a CSV level has only whole numbers from -1 up, and no header",
             quoted(field)
         ))),

@@ -6,9 +6,9 @@ mod matrix;
 use glam::{IVec2, Vec2};
 use ressort::Rect;
 
-use super::error::{Result, refuse};
 use super::files::Files;
 use super::model::{Block, Content, Format, Layer, Level, Room, Tile, TileGrid, Tilesets};
+use crate::error::{Result, refuse};
 pub(super) use ascii::read_ascii;
 pub(super) use matrix::{is_matrix, read_matrix};
 

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::PAD_INDIFFERENT;
 use glam::IVec2;
 
 use super::document::{ChunkDoc, Data};
-use crate::level::error::{LevelError, Result, quoted, refuse};
+use crate::error::{FileError, Result, quoted, refuse};
 use crate::level::limits::{Budget, MAX_SIDE};
 use crate::level::model::{Block, Tile};
 
@@ -59,9 +59,9 @@ fn from_base64(text: &str, compression: &str, count: usize) -> Result<Vec<Tile>>
     // Tiled writes one line, but other tools wrap it; only those pay for a copy.
     let unwrapped = |_| base64.decode(text.split_ascii_whitespace().collect::<String>());
     let packed = base64.decode(text.trim()).or_else(unwrapped);
-    let packed = packed.map_err(|error| LevelError::new(format!("damaged base64: {error}")))?;
+    let packed = packed.map_err(|error| FileError::new(format!("damaged base64: {error}")))?;
     let damaged = |error: &dyn std::fmt::Display| {
-        LevelError::new(format!("damaged {compression} data: {error}"))
+        FileError::new(format!("damaged {compression} data: {error}"))
     };
     let unpacker: Box<dyn Read> = match compression {
         "" => Box::new(&packed[..]),

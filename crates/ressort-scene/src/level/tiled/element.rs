@@ -6,7 +6,7 @@ use std::str::FromStr;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::level::error::{LevelError, Result, quoted};
+use crate::error::{FileError, Result, quoted};
 use crate::level::limits::MAX_NESTING;
 
 /// Room for the deepest groups, and for the objects and properties inside them.
@@ -77,7 +77,7 @@ impl<'a> Element<'a> {
         self.tag.local_name().into_inner()
     }
 
-    pub fn error(&self, cause: impl ToString) -> LevelError {
+    pub fn error(&self, cause: impl ToString) -> FileError {
         error_after(self.before, cause)
     }
 
@@ -125,6 +125,6 @@ impl<'a> Element<'a> {
     }
 }
 
-fn error_after(before: &[u8], cause: impl ToString) -> LevelError {
-    LevelError::new(cause).at_line(1 + before.iter().filter(|&&byte| byte == b'\n').count())
+fn error_after(before: &[u8], cause: impl ToString) -> FileError {
+    FileError::new(cause).at_line(1 + before.iter().filter(|&&byte| byte == b'\n').count())
 }

@@ -10,7 +10,7 @@ use ressort::Rect;
 
 use super::document::{ObjectDoc, TemplateDoc, TileDoc, TilesetDoc};
 use super::{is_xml, object, xml};
-use crate::level::error::{Result, quoted, refuse};
+use crate::error::{Result, quoted, refuse};
 use crate::level::files::Files;
 use crate::level::model::{Tile, TileInfo, Tileset};
 

@@ -8,7 +8,7 @@ use ressort::Rect;
 use super::document::{ChunkDoc, LayerDoc, MapDoc, ObjectDoc};
 use super::library::{Filled, Library};
 use super::{data, is_xml, object, xml};
-use crate::level::error::{LevelError, Result, quoted, refuse};
+use crate::error::{FileError, Result, quoted, refuse};
 use crate::level::files::Files;
 use crate::level::limits::MAX_NESTING;
 use crate::level::model::{Content, Layer, Level, Object, Room, Tile, TileGrid, Tileset, Tilesets};
@@ -182,7 +182,7 @@ impl MapReader<'_, '_> {
         };
         let with_set = |tile: Tile| {
             let found = self.tilesets.iter().rfind(|(first_id, _)| *first_id <= tile.id());
-            let unknown = || LevelError::new(format!("no tileset has the tile {}", tile.id()));
+            let unknown = || FileError::new(format!("no tileset has the tile {}", tile.id()));
             found.map(|(first_id, set)| (&**set, tile.id() - first_id, tile)).ok_or_else(unknown)
         };
         object::place(doc, tile.map(with_set).transpose()?, origin, &mut self.files.budget)

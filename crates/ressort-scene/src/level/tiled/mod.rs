@@ -12,9 +12,9 @@ mod xml;
 
 use glam::Vec2;
 
-use super::error::Result;
 use super::files::Files;
 use super::model::{Format, Level};
+use crate::error::Result;
 pub(super) use world::read_world;
 
 pub(super) fn read_map(files: &mut Files, text: &str) -> Result<Level> {

@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 use ressort::Rect;
 
 use super::document::{ObjectDoc, PointDoc};
-use crate::level::error::Result;
+use crate::error::Result;
 use crate::level::limits::Budget;
 use crate::level::model::{Object, Outline, Tile, Tileset, turn};
 

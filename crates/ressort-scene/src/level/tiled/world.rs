@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::library::Library;
 use super::map::add_map;
-use crate::level::error::{LevelError, Result, listed, quoted, refuse};
+use crate::error::{FileError, Result, listed, quoted, refuse};
 use crate::level::files::Files;
 use crate::level::model::{Format, Level};
 use crate::level::options::Selector;
@@ -44,7 +44,7 @@ struct Pattern {
 
 impl Pattern {
     fn maps(&self, names: &[String]) -> Result<Vec<MapEntry>> {
-        let bad = |error| LevelError::new(error).at(format!("pattern {}", quoted(&self.regexp)));
+        let bad = |error| FileError::new(error).at(format!("pattern {}", quoted(&self.regexp)));
         let regex = regex_lite::Regex::new(&self.regexp).map_err(bad)?;
         let entry = |name: &String| {
             let groups = regex.captures(name)?;
@@ -76,7 +76,7 @@ pub(crate) fn read_world(files: &mut Files, text: &str, only: Option<&Selector>)
         let named_in_full = maps.iter().position(|map| only.is(&map.file));
         named_in_full.or(only.pick(&names)).ok_or_else(|| {
             let names = listed(names.iter().map(|name| quoted(name)));
-            LevelError::new(format!("no map is {}; the maps are {names}", quoted(only.as_str())))
+            FileError::new(format!("no map is {}; the maps are {names}", quoted(only.as_str())))
         })
     });
     let chosen = chosen.transpose()?;

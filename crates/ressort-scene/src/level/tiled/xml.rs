@@ -9,7 +9,7 @@ use super::document::{
     TileDoc, TilesetDoc,
 };
 use super::element::Element;
-use crate::level::error::{Result, quoted};
+use crate::error::{Result, quoted};
 use crate::level::model::Properties;
 
 pub(super) fn map_file(text: &str) -> Result<MapDoc<'_>> {

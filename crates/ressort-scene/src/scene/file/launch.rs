@@ -16,7 +16,7 @@ pub(super) const BUILT_IN: &[(&str, &str)] = built_in!["projectile", "slingshot"
 
 const TRAIL: Color = Color::CHARACTER;
 const BAND: Color = Color::LADDER;
-const ARC: Color = Color::hex(0xffffffb0);
+const ARC: Color = Color::MARK.with_alpha(0xb0);
 /// A dot of the predicted arc is drawn for every so many ticks.
 const TICKS_A_DOT: usize = 4;
 

@@ -28,9 +28,10 @@ use super::sliders::Target;
 use super::source::Source;
 use super::text::Text;
 use super::tools::Tools;
-use super::{About, InputScript, Result, Scene, SceneError, player};
-use crate::level::files::read_at_most;
-use crate::level::limits::Allowance;
+use super::{About, InputScript, Result, Scene, player};
+use crate::FileError;
+use crate::allowance::Allowance;
+use crate::disk::read_at_most;
 use crate::level::load_level_from_bytes;
 use crate::{AddLevel, Level, LevelOptions, load_level_with};
 use ressort::{EmitterDef, ParticleId, Rect, SoftId, Vec2, World, WorldDef};
@@ -300,6 +301,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn unreadable(table: &Table, path: &Path, error: io::Error) -> SceneError {
+fn unreadable(table: &Table, path: &Path, error: io::Error) -> FileError {
     table.error("file", format!("cannot read {}: {error}", path.display()))
 }

@@ -1,7 +1,7 @@
 //! `[[slider]]`: from a path in the file to the objects that were made of what it names.
 
 use super::{Reader, Table};
-use crate::level::limits::Allowance;
+use crate::allowance::Allowance;
 use crate::scene::Result;
 use crate::scene::limits::MAX_TUNED;
 use crate::scene::sliders::{Binding, Found, Slider, Target};

@@ -3,9 +3,9 @@
 //! Serde cannot both flatten a struct and refuse unknown keys. So the scene's own keys are taken
 //! first, and the rest goes to one of the engine's definitions.
 
+use crate::error::{FileError, Result};
 use crate::scene::sliders::index_of;
 use crate::scene::text::Text;
-use crate::scene::{Result, SceneError};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -148,12 +148,12 @@ impl<'a> Table<'a> {
     }
 
     /// An error on the line of a key, or of the table if it has no such key.
-    pub fn error(&self, key: &str, cause: impl ToString) -> SceneError {
+    pub fn error(&self, key: &str, cause: impl ToString) -> FileError {
         self.text.error(offset_of(self.entries, key).unwrap_or(self.start), cause)
     }
 
     /// An error on a line, counted from 0, of a string of many lines.
-    pub fn error_within(&self, key: &str, line: usize, cause: impl ToString) -> SceneError {
+    pub fn error_within(&self, key: &str, line: usize, cause: impl ToString) -> FileError {
         let span = self.entries.get(key).map_or(self.start..self.start, Spanned::span);
         let written = &self.text.content[span.clone()];
         // TOML leaves out a line break that comes straight after the opening quotes.
@@ -162,12 +162,12 @@ impl<'a> Table<'a> {
         self.text.error(span.start + before, cause)
     }
 
-    pub fn missing(&self, key: &str) -> SceneError {
+    pub fn missing(&self, key: &str) -> FileError {
         self.error(key, format!("{} needs the key `{key}`", self.title))
     }
 
     /// Places the engine's refusal on the line of the field that it names.
-    pub fn refused(&self, error: ressort::Error) -> SceneError {
+    pub fn refused(&self, error: ressort::Error) -> FileError {
         let ressort::Error::Invalid { field, .. } = error else { return self.error("", error) };
         self.error(field.rsplit('.').next().unwrap_or(field), error)
     }

@@ -37,7 +37,7 @@ const CONTROLS: [&str; 9] = [
 /// let script = InputScript::from_bytes("walk.csv", b"step,move_x,jump\n1,1,0\n30,1,1\n45,0,0")?;
 /// assert!(!script.at(29).jump && script.at(30).jump && script.at(44).jump);
 /// assert_eq!(script.last_step(), 45);
-/// # Ok::<(), ressort_scene::SceneError>(())
+/// # Ok::<(), ressort_scene::FileError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputScript {

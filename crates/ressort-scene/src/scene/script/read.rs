@@ -1,9 +1,12 @@
 //! Reading an input script, as a person or a spreadsheet writes it.
+//!
+//! The header is the first line that names known columns, and it tells the separator. What could be
+//! misread in silence, such as a misspelt control or a mark for thousands, is refused on its line.
 
 use super::{CONTROLS, ENDING, FORMAT, InputScript, SIGNATURE, SLIDER};
+use crate::error::{FileError, Result};
 use crate::scene::limits::{MAX_COLUMNS, MAX_LINE_BYTES, MAX_SCRIPT_ENTRIES, MAX_STEPS};
 use crate::scene::{Controls, Tool};
-use crate::scene::{Result, SceneError};
 use csv::StringRecord;
 use std::str::FromStr;
 
@@ -14,7 +17,7 @@ impl InputScript {
     /// `error` places a cause on a line of `text`, counted from 0.
     pub(in crate::scene) fn parse(
         text: &str,
-        error: impl Fn(usize, String) -> SceneError,
+        error: impl Fn(usize, String) -> FileError,
     ) -> Result<Self> {
         if let Some(line) = text.lines().position(|line| line.len() > MAX_LINE_BYTES) {
             return Err(error(line, format!("it is past the limit of {MAX_LINE_BYTES} bytes")));

@@ -184,7 +184,7 @@ impl Scene {
     /// scene.set_slider("gravity", 900.0)?;
     /// scene.step();
     /// assert_eq!(scene.world().gravity().y, 900.0);
-    /// # Ok::<(), ressort_scene::SceneError>(())
+    /// # Ok::<(), ressort_scene::FileError>(())
     /// ```
     pub fn set_slider(&mut self, label: &str, value: f32) -> Result<()> {
         let refused = |cause| refusal(&self.source.path, cause);

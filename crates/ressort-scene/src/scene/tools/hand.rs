@@ -97,7 +97,7 @@ impl Part for Hand {
             Grip::Link(link) => world.anchor_position(world.link(link).ok()?.anchors()[1]).ok(),
             _ => None,
         });
-        let marks = [(grip, Color::CHARACTER), (self.blade, Color::hex(0xffffffff))];
+        let marks = [(grip, Color::CHARACTER), (self.blade, Color::MARK)];
         let marks =
             marks.into_iter().filter_map(|(at, color)| Some((at?, 0.2 * self.reach, color)));
         list.overlay.discs.extend(marks);

@@ -3,7 +3,7 @@
 use super::parts::{Beacon, Led};
 use super::scatter::Scatter;
 use super::{Reader, Reference, Table, name_in};
-use crate::level::limits::Allowance;
+use crate::allowance::Allowance;
 use crate::scene::Result;
 use crate::scene::file::spend;
 use crate::scene::sliders::Target;

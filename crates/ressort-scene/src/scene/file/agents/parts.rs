@@ -6,7 +6,7 @@ use ressort::{Body, Color, DrawList, FlockId, GroupId, Target, Vec2, Weighted, W
 use serde::{Deserialize, Serialize};
 use std::convert::Infallible;
 
-const MARK: Color = Color::hex(0xffffffc0);
+const MARK: Color = Color::MARK.with_alpha(0xc0);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Led {
@@ -70,10 +70,10 @@ impl Part for Beacon {
     }
 
     fn draw(&self, world: &World, list: &mut DrawList) {
-        let Some((at, radius, color @ Color([red, green, blue, _]))) = self.mark(world) else {
+        let Some((at, radius, color)) = self.mark(world) else {
             return;
         };
-        list.back.discs.push((at, 2.5 * radius, Color([red, green, blue, 0x30])));
+        list.back.discs.push((at, 2.5 * radius, color.with_alpha(0x30)));
         let arms = [Vec2::X, Vec2::Y].map(|arm| arm * (1.5 * radius));
         list.overlay.lines.extend(arms.map(|arm| (at - arm, at + arm, color)));
     }

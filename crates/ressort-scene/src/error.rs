@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::error::Category;
 
-/// Why a level, a scene or a script was refused. It prints as one line: the file, the place and the cause.
+/// Why a level, a scene, a script or a saved state was refused. It prints as one line: the file,
+/// the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub struct LevelError {
+pub struct FileError {
     /// The file at fault, which may be a tileset or template that the level refers to.
     pub file: PathBuf,
     /// Where in the file, such as `line 12` or `layer "Ground"`; empty for the whole file.
@@ -19,7 +20,7 @@ pub struct LevelError {
     pub(crate) missing_file: bool,
 }
 
-impl fmt::Display for LevelError {
+impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let parts = [&self.file.to_string_lossy()[..], &self.place, &self.cause];
         let line = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
@@ -27,9 +28,9 @@ impl fmt::Display for LevelError {
     }
 }
 
-pub(crate) type Result<T, E = LevelError> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = FileError> = std::result::Result<T, E>;
 
-impl LevelError {
+impl FileError {
     /// An error that learns its place and its file on the way out.
     pub(crate) fn new(cause: impl ToString) -> Self {
         Self {
@@ -66,7 +67,7 @@ impl LevelError {
     }
 }
 
-impl From<serde_json::Error> for LevelError {
+impl From<serde_json::Error> for FileError {
     fn from(error: serde_json::Error) -> Self {
         let (line, column) = (error.line(), error.column());
         let text = error.to_string();
@@ -83,7 +84,7 @@ impl From<serde_json::Error> for LevelError {
 /// Returns early with a formatted cause.
 macro_rules! refuse {
     ($($cause:tt)*) => {
-        return Err($crate::level::LevelError::new(format!($($cause)*)))
+        return Err($crate::FileError::new(format!($($cause)*)))
     };
 }
 pub(crate) use refuse;
