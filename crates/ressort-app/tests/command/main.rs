@@ -1,5 +1,6 @@
 //! The `ressort` command, run as a user runs it, in a folder of its own.
 
+mod manual;
 mod pictures;
 mod refusals;
 mod runs;

@@ -5,7 +5,6 @@
 
 mod bad_input;
 mod camera;
-mod floors;
 mod geometry;
 mod grid;
 mod launches;
