@@ -60,8 +60,8 @@ impl Command {
 
 fn list(out: &mut impl Write) -> Result<()> {
     let width = Scene::built_in_names().map(str::len).max().unwrap_or(0);
-    for scene in Scene::built_in_names().filter_map(Scene::built_in) {
-        writeln!(out, "{:width$}  {}", scene.name(), scene.description())?;
+    for about in Scene::gallery() {
+        writeln!(out, "{:width$}  {}", about.name, about.description)?;
     }
     Ok(())
 }
