@@ -1,7 +1,7 @@
 //! Animated GIFs.
 //!
-//! A frame holds only the pixels that changed, in a palette of their commonest colours. Flat colours
-//! thus stay exact and never flicker, as they do under a quantiser made for photographs.
+//! A frame covers only the box of the pixels that changed, in a palette of their commonest colours.
+//! Flat colours thus stay exact and never flicker, as they do under a quantiser made for photographs.
 
 use super::canvas::Canvas;
 use anyhow::Result;
@@ -38,10 +38,15 @@ impl<'a> Film<'a> {
             (0..pixels.len()).filter(|&at| pixels[at] != self.shown[at]).collect();
         let runs = || changed.chunk_by(|&a, &b| pixels[a] == pixels[b]);
         let (palette, indices) = palette_for(runs().map(|run| (pixels[run[0]], run.len())));
-        let mut buffer = vec![UNCHANGED; pixels.len()];
+        let place = |&at: &usize| UVec2::new(at as u32 % size.x, at as u32 / size.x);
+        let corner = changed.iter().map(place).reduce(UVec2::min).unwrap_or_default();
+        let part = changed.iter().map(place).fold(corner, UVec2::max) - corner + 1;
+        let mut buffer = vec![UNCHANGED; part.element_product() as usize];
         for run in runs() {
             let index = indices[&pixels[run[0]]];
-            run.iter().for_each(|&at| buffer[at] = index);
+            for at in run.iter().map(|at| place(at) - corner) {
+                buffer[(at.y * part.x + at.x) as usize] = index;
+            }
         }
         self.shown.copy_from_slice(pixels);
 
@@ -53,8 +58,10 @@ impl<'a> Film<'a> {
             delay,
             dispose: DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
-            width: size.x.try_into()?,
-            height: size.y.try_into()?,
+            left: corner.x.try_into()?,
+            top: corner.y.try_into()?,
+            width: part.x.try_into()?,
+            height: part.y.try_into()?,
             palette: Some(palette),
             buffer: buffer.into(),
             ..Frame::default()

@@ -86,8 +86,10 @@ fn a_gif_plays_in_real_time_and_ends_on_the_picture_of_the_last_step() {
     let film = options.read_info(std::fs::File::open(folder.path("out.gif")).unwrap()).unwrap();
     let (mut screen, mut delays) = (vec![[0; 4]; 224 * 126], Vec::new());
     for frame in film.into_iter().map(Result::unwrap) {
-        let drawn = screen.iter_mut().zip(frame.buffer.as_chunks().0).filter(|(_, it)| it[3] > 0);
-        drawn.for_each(|(under, over)| *under = *over);
+        let [left, top, width] = [frame.left, frame.top, frame.width].map(usize::from);
+        for (at, pixel) in frame.buffer.as_chunks().0.iter().enumerate().filter(|it| it.1[3] > 0) {
+            screen[(top + at / width) * 224 + left + at % width] = *pixel;
+        }
         delays.push(frame.delay);
     }
     assert_eq!((delays.len(), delays[..120].iter().sum::<u16>()), (121, 400));
