@@ -20,7 +20,7 @@ async fn main() -> Result<()> {
 
         game.world.draw(&mut list, Some(game.camera.view()));
         paint::paint(&list, &game.camera);
-        draw_text(&format!("Coins: {}", game.coins), 16.0, 32.0, 32.0, WHITE);
+        draw_text(format!("Coins: {}", game.coins), 16.0, 32.0, 32.0, WHITE);
         next_frame().await;
     }
 }
