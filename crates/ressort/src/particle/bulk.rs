@@ -48,19 +48,6 @@ impl Pushable<'_> {
     }
 }
 
-impl Particle<'_> {
-    #[inline]
-    pub(crate) fn is_solid(&self) -> bool {
-        self.material().solid
-    }
-
-    /// Where its last tick began.
-    #[inline]
-    pub(crate) fn previous(&self) -> Vec2 {
-        self.block.previous(self.lane)
-    }
-}
-
 impl Particles {
     #[inline]
     pub fn at_mut(&mut self, index: usize) -> Pushable<'_> {
