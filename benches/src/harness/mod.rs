@@ -26,6 +26,8 @@ pub type Verdict = Result<String, String>;
 pub type Start = fn(&Case) -> Box<dyn Trial>;
 
 const OURS: &str = "ressort";
+/// Under this key an answer may have the bytes held for each particle. They are no part of it.
+pub const BYTES: &str = "bytes";
 
 /// A job to time. List it in `workloads::all`.
 pub struct Workload {

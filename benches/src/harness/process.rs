@@ -4,7 +4,7 @@
 //! says the nanoseconds an item. When its input closes, it says its answer and ends.
 
 use super::report::Row;
-use super::{Case, Clock, OURS, Result, Trial, Workload};
+use super::{BYTES, Case, Clock, OURS, Result, Trial, Value, Workload};
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -40,9 +40,10 @@ impl Contender {
 
     pub fn finish(mut self) -> Result<Row> {
         drop(self.child.stdin.take());
-        let answer = serde_json::from_str(&self.reply()?)?;
+        let mut answer: Value = serde_json::from_str(&self.reply()?)?;
+        let bytes = answer.as_object_mut().and_then(|it| it.remove(BYTES)?.as_u64());
         self.child.wait()?;
-        Ok(Row { case: self.case, nanoseconds: self.best, answer })
+        Ok(Row { case: self.case, nanoseconds: self.best, bytes, answer })
     }
 
     fn reply(&mut self) -> Result<String> {

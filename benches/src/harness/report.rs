@@ -19,6 +19,7 @@ pub struct Row {
     pub case: Case,
     /// For an item, in the best round.
     pub nanoseconds: f64,
+    pub bytes: Option<u64>,
     pub answer: Value,
 }
 
@@ -58,10 +59,10 @@ impl Variant {
     }
 
     fn json(&self) -> Value {
-        let times = self.rows.iter().map(|Row { case, nanoseconds, .. }| {
+        let times = self.rows.iter().map(|Row { case, nanoseconds, bytes, .. }| {
             json!({
                 "contender": case.contender, "size": case.size, "threads": case.threads,
-                "ns": rounded(*nanoseconds),
+                "ns": rounded(*nanoseconds), "bytes": bytes,
             })
         });
         json!({
@@ -132,7 +133,9 @@ impl fmt::Display for Report {
             for row in &variant.rows {
                 let Case { contender, size, threads, .. } = &row.case;
                 let (time, relative) = (row.nanoseconds, variant.over_main(row));
-                writeln!(f, "    {contender:28}{size:9}{threads:9}{time:14.1}{relative:9.2}×")?;
+                write!(f, "    {contender:28}{size:9}{threads:9}{time:14.1}{relative:9.2}×")?;
+                row.bytes.iter().try_for_each(|bytes| write!(f, "{bytes:7} bytes a particle"))?;
+                writeln!(f)?;
             }
         }
         match self.outcome() {

@@ -7,7 +7,7 @@ mod cloth;
 mod pile;
 mod rollback;
 
-use crate::harness::{Case, Clock, Trial, Value, Workload};
+use crate::harness::{BYTES, Case, Clock, Trial, Value, Workload};
 
 pub const ALL: &[Workload] =
     &[pile::WORKLOAD, cloth::WORKLOAD, blobs::WORKLOAD, rollback::WORKLOAD];
@@ -32,7 +32,7 @@ struct Run<S> {
 
 impl<S: Simulation> Trial for Run<S> {
     fn round(&mut self, clock: &mut Clock) {
-        let mut simulation = (self.build)(&self.case);
+        let (empty, mut simulation) = (heap(), (self.build)(&self.case));
         let mut before = simulation.positions();
         for step in 1..=self.steps {
             clock.time(self.case.size, || simulation.step());
@@ -40,11 +40,23 @@ impl<S: Simulation> Trial for Run<S> {
             (self.measure)(&self.case, step, &now, &before, &mut self.answer);
             before = now;
         }
+        let count = before.len();
+        drop(before);
+        self.answer[BYTES] = heap().zip(empty).map(|(now, empty)| (now - empty) / count).into();
     }
 
     fn answer(&mut self) -> Value {
         self.answer.clone()
     }
+}
+
+/// The bytes that this process has taken from the allocator, where that can be asked.
+fn heap() -> Option<usize> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only reads the allocator's counters.
+    return Some(unsafe { libc::mallinfo2() }).map(|it| it.uordblks + it.hblkhd);
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    None
 }
 
 fn distance(a: Point, b: Point) -> f32 {
