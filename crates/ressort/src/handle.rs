@@ -1,6 +1,6 @@
 //! Typed, generational handles, and the table that turns them into array indices.
 //!
-//! Stores keep their objects in dense arrays. A handle names a slot, the slot names the object's
+//! Most stores keep their objects in dense arrays. A handle names a slot, the slot names the object's
 //! place in those arrays, and the slot's generation goes up when the object is removed, so an old
 //! handle never names a new object. A slot that has run out of generations is not used again. The
 //! list of free slots is part of the state: after a rollback the same calls give the same handles.
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Which world made a handle. It differs from run to run, so comparisons and hashes ignore it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Maker(u16);
 
 impl Default for Maker {

@@ -108,7 +108,9 @@ impl From<&ParticleDef> for Material {
             color,
             ..
         } = *def;
-        let gravity_scale = gravity_scale + 0.0;
+        // Materials that are equal are shared, so they must have the same bits: no zero is negative.
+        let [bounce, friction, drag, gravity_scale] =
+            [bounce, friction, drag, gravity_scale].map(|it| it + 0.0);
         Self { mass, bounce, friction, drag, gravity_scale, solid, mask, report_impacts, color }
     }
 }

@@ -99,3 +99,23 @@ fn a_crate_that_moves_carries_its_rider() {
         rig.near(rig.x(hero), rig.middle(body).x, 2.0);
     });
 }
+
+#[test]
+fn a_tether_to_a_nail_holds_after_it_has_slept() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 900.0))).unwrap();
+    world.add_solid(Rect::new(-500.0, 0.0, 1000.0, 20.0)).unwrap();
+    let hero = world.add_character(Rect::new(20.0, -14.0, 12.0, 14.0)).unwrap();
+    let [nail, bob] = [(0.0, -7.0), (-300.0, -200.0)]
+        .map(|at| world.add_particle(ParticleDef { solid: false, ..ParticleDef::at(at) }).unwrap());
+    world.pin(nail).unwrap();
+    world.add_link(nail, hero, LinkDef { length: Some(60.0), ..LinkKind::Rope.into() }).unwrap();
+    // A pendulum keeps the solver at work.
+    world.add_link((-400.0, -200.0), bob, LinkKind::Rod).unwrap();
+    world.steps(120);
+    assert!(world.particle(nail).unwrap().is_resting());
+    for _ in 0..60 {
+        world.set_velocity(hero, (120.0, 0.0)).unwrap();
+        world.step();
+    }
+    assert!(world.character(hero).unwrap().position().x < 63.0);
+}

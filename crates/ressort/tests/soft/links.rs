@@ -254,3 +254,15 @@ fn removing_particles_takes_their_links_and_leaves_the_rest_tied() {
         rig.near(rig.speed(ids[3]).x, 0.0, 0.05);
     });
 }
+
+#[test]
+fn a_link_that_can_no_longer_act_has_no_tension() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 900.0))).unwrap();
+    let bob = world.add_particle(ParticleDef::at((0.0, 50.0))).unwrap();
+    let cord = world.add_link((0.0, 0.0), bob, LinkKind::Rod).unwrap();
+    world.steps(10);
+    assert!((world.link(cord).unwrap().tension() - 900.0).abs() < 1.0);
+    let nail = world.pin(bob).unwrap();
+    world.step();
+    assert_eq!([cord, nail].map(|id| world.link(id).unwrap().tension()), [0.0, 900.0]);
+}

@@ -83,3 +83,29 @@ fn a_steady_step_allocates_nothing_and_a_snapshot_is_small() {
     let bytes = allocation_counter::measure(|| drop(rig.world.snapshot())).bytes_total;
     assert!(bytes < 120 * 2048, "{bytes}");
 }
+
+#[test]
+fn the_sign_of_a_zero_changes_no_hash_after_loading() {
+    let mut world = World::new(WorldDef::default()).unwrap();
+    let bob = world.add_particle(ParticleDef { friction: 0.0, ..ParticleDef::default() }).unwrap();
+    let pin = world.add_link(bob, (0.0, 5.0), LinkKind::Pin).unwrap();
+    world.remove(pin).unwrap();
+    let loaded = World::from_snapshot(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap());
+    let [ours, theirs] = [world, loaded].map(|mut world| {
+        world.add_link(bob, (-0.0, 5.0), LinkKind::Pin).unwrap();
+        world.add_particle(ParticleDef { friction: -0.0, ..ParticleDef::default() }).unwrap();
+        world.state_hash()
+    });
+    assert_eq!(ours, theirs);
+}
+
+#[test]
+fn a_fork_that_adds_a_link_still_names_the_old_ones_for_its_parent() {
+    let mut world = World::new(WorldDef::default()).unwrap();
+    let bob = world.add_particle(ParticleDef::default()).unwrap();
+    world.pin(bob).unwrap();
+    let mut fork = World::from_snapshot(&world.snapshot());
+    fork.pin(bob).unwrap();
+    let known: Vec<_> = fork.links().map(|(id, _)| world.link(id).is_ok()).collect();
+    assert_eq!(known, [true, false]);
+}

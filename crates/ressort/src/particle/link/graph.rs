@@ -41,8 +41,7 @@ pub(in crate::particle) struct Graph {
     pub(super) generations: Sparse<u32>,
     pub(super) free: Vec<u32>,
     count: usize,
-    /// The world that last added a link. It knows all those that did before.
-    maker: Maker,
+    makers: Sparse<Maker>,
     /// By particle slot.
     degrees: Numbers,
     pub(super) lists: OnceLock<Lists>,
@@ -128,7 +127,7 @@ impl Graph {
 
     #[inline]
     pub fn id(&self, slot: u32) -> LinkId {
-        LinkId::from_key(Key::new(slot, self.generations.get(slot), self.maker))
+        LinkId::from_key(Key::new(slot, self.generations.get(slot), self.makers.get(slot)))
     }
 
     /// The number of a particle's links.
@@ -157,8 +156,12 @@ impl Graph {
 
     /// Gives the new link's slot.
     pub(super) fn insert(&mut self, ends: [u32; 2], length: f32, style: Style, by: Maker) -> u32 {
+        if self.ends.is_empty() {
+            self.makers.fill(by);
+        }
         let slot = self.free.pop().unwrap_or_else(|| self.add_slot(style));
-        (self.ends[slot as usize], self.lengths[slot as usize], self.maker) = (ends, length, by);
+        (self.ends[slot as usize], self.lengths[slot as usize]) = (ends, length);
+        self.makers.set(slot, by);
         self.set_style(slot, style);
         self.enrol(slot, true);
         self.plan.mark(slot);
@@ -168,7 +171,7 @@ impl Graph {
     pub(super) fn add_slot(&mut self, style: Style) -> u32 {
         append(&mut self.ends, [NONE; 2]);
         append(&mut self.lengths, 0.0);
-        self.styles.push(style);
+        self.styles.push(style.plain());
         self.ends.len() as u32 - 1
     }
 
@@ -186,7 +189,7 @@ impl Graph {
 
     pub(super) fn set_style(&mut self, slot: u32, style: Style) {
         if self.styles[slot as usize] != style {
-            self.styles.set(slot as usize, style);
+            self.styles.set(slot as usize, style.plain());
         }
         self.specials.extend(style.is_special().then_some(slot));
     }

@@ -34,6 +34,19 @@ pub(super) struct Style {
 }
 
 impl Style {
+    /// With no negative zero. Styles that are equal are shared, so they must have the same bits.
+    fn plain(mut self) -> Self {
+        let LinkDef { stiffness, damping, strength, yield_force, .. } = &mut self.def;
+        let forces = [stiffness, strength, yield_force].into_iter().flatten();
+        forces.chain([damping]).for_each(|it| *it += 0.0);
+        if let Some(Anchor::Point(at) | Anchor::Solid(_, at) | Anchor::Character(_, at)) =
+            &mut self.anchor
+        {
+            *at += 0.0;
+        }
+        self
+    }
+
     /// Whether it is a pin that nothing can move its particle away from.
     pub fn nails(&self) -> bool {
         let LinkDef { kind, stiffness, strength, yield_force, .. } = self.def;

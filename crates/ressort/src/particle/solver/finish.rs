@@ -110,29 +110,28 @@ impl Solver {
         };
         let rate = 1.0 / dt;
         for patch in patches.iter().filter(|patch| patch.busy) {
-            patch
-                .strands
-                .each_impulse(&store.links, |slot, _, it| tensions[slot as usize] = it * rate);
+            let idle = patch.strands.idle.iter().chain(&patch.pins.idle);
+            idle.for_each(|&slot| tensions[slot as usize] = 0.0);
+            patch.strands.each_impulse(&store.links, |slot, _, it| {
+                tensions[slot as usize] = finite(it * rate)
+            });
             if patch.strands.fragile {
                 patch.strands.each_impulse(&store.links, |slot, it, impulse| {
                     test(slot, [patch.home, it], impulse * rate)
                 });
             }
             for bend in patch.bends.iter().filter(|bend| bend.total > 0.0) {
-                tensions[bend.link as usize] -= bend.total * rate;
+                let tension = &mut tensions[bend.link as usize];
+                *tension = finite(*tension - bend.total * rate);
             }
-            for pin in &patch.pins.0 {
+            for pin in &patch.pins.all {
                 let at = pin.link as usize;
-                tensions[at] = pin.total.length() * rate;
+                tensions[at] = finite(pin.total.length() * rate);
                 test(pin.link, [usize::MAX, at], tensions[at]);
             }
         }
         for patch in patches.iter_mut().filter(|patch| patch.busy) {
             patch.weigh_nails(store, directory, stage, &mut tensions);
-        }
-        // The next tick starts from these, and what overflows in one must not live on.
-        for tension in &mut tensions {
-            *tension = if tension.is_finite() { *tension } else { 0.0 };
         }
         store.links.tensions = tensions;
         for (slot, length) in lengths {
@@ -147,6 +146,12 @@ impl Solver {
         store.memory.refinement =
             wanted.at_least(0.98 * now).at_least(1.0).at_most(MOST_REFINEMENT) - 1.0;
     }
+}
+
+/// The next tick starts from the tensions, and what overflows in one must not live on.
+#[inline]
+fn finite(tension: f32) -> f32 {
+    if tension.is_finite() { tension } else { 0.0 }
 }
 
 impl Patch {
@@ -171,7 +176,7 @@ impl Patch {
             let pull = span.normalize_or_zero() * tensions[slot as usize];
             nodes.pushes[number as usize] += if number == own { pull } else { -pull };
         }
-        for pin in &pins.0 {
+        for pin in &pins.all {
             let pull = pin.total * stage.setting.rate as f32;
             nodes.pushes[pin.nodes[0]] += pull;
             nodes.pushes[pin.nodes[1]] -= pull;
@@ -183,7 +188,8 @@ impl Patch {
                 let material = store.at_slot(nail.ends[0]).material();
                 let weight =
                     stage.setting.gravity.as_vec2() * material.gravity_scale * material.mass;
-                tensions[nail.slot as usize] = (nodes.pushes[number as usize] + weight).length();
+                tensions[nail.slot as usize] =
+                    finite((nodes.pushes[number as usize] + weight).length());
             }
         }
     }

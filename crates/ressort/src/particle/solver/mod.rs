@@ -89,9 +89,9 @@ pub(super) struct Solver {
 #[derive(Default)]
 pub(super) struct Scratch {
     pub solver: Option<Box<Solver>>,
-    /// The solver's lists are those of the store as it is.
+    /// The solver's lists are those of the store, but for the stale patches.
     current: bool,
-    /// By home, whether a patch's lists are not. It is empty until something is edited.
+    /// By home, whether a patch has been edited. It is empty until something is edited.
     stale: Vec<bool>,
     /// A link has been added, which may join two patches.
     pub tied: bool,

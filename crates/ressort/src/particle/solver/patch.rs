@@ -105,7 +105,6 @@ impl Patch {
         self.discs.clear();
         self.touching.clear();
         self.bodies.clear();
-        self.pins.0.clear();
         self.strikes.clear();
         self.visits.clear();
         self.woken.clear();

@@ -19,11 +19,16 @@ pub struct Pin {
 }
 
 #[derive(Default)]
-pub struct Pins(pub Vec<Pin>);
+pub struct Pins {
+    pub all: Vec<Pin>,
+    /// The slots of those that are awake, but have nothing to move.
+    pub idle: Vec<u32>,
+}
 
 impl Pins {
     pub fn fill(&mut self, tick: &Tick, members: &Members, nodes: &mut Nodes) {
-        self.0.clear();
+        self.all.clear();
+        self.idle.clear();
         for &link in &members.specials {
             let entry = tick.store.links.get(link);
             let (first, def) = (tick.number(entry.ends[0]), &entry.style.def);
@@ -35,7 +40,7 @@ impl Pins {
             let give = gives[0] + gives[1];
             if give > 0.0 {
                 let response = Response::new(def.stiffness, def.damping, give, give, tick.h);
-                self.0.push(Pin {
+                self.all.push(Pin {
                     link,
                     nodes: [first, b.number.unwrap_or_else(|| nodes.driven(b.velocity))]
                         .map(|node| node as usize),
@@ -46,12 +51,14 @@ impl Pins {
                     most: def.yield_force.map_or(1e18, |force| force * tick.h),
                     total: Vec2::ZERO,
                 });
+            } else if members.get(first).works() {
+                self.idle.push(link);
             }
         }
     }
 
     pub fn solve(&mut self, motions: &mut [Motion]) {
-        for pin in &mut self.0 {
+        for pin in &mut self.all {
             let [a, b] = pin.nodes.map(|node| motions[node]);
             let apart = pin.span + b.moved() - a.moved();
             let impulse = (b.velocity() - a.velocity() + apart * pin.pull) * pin.mass;

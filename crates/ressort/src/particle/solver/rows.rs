@@ -7,7 +7,7 @@ use super::response::Response;
 use super::strands::Work;
 use super::wide::{Lanes, TINY, WIDTH, Wide, at_least, gather, load, write};
 use crate::lists::{append, refill, resize};
-use crate::particle::link::{Entry, LinkKind, Links, Run};
+use crate::particle::link::{Anchor, Entry, LinkKind, Links, Run};
 use crate::scalar::Bounded;
 use fearless_simd::{f32x8, prelude::*};
 
@@ -114,8 +114,8 @@ pub struct Strands {
     anchored: Vec<u32>,
     /// The fixed members that links pull on, each with such a link.
     pub braces: Vec<[u32; 2]>,
-    /// Some link is tied to a character.
-    on_character: bool,
+    /// The links that cannot act: they have no stiffness, or nothing to move.
+    pub idle: Vec<u32>,
     /// The length of a substep and the number of members that the rows are for.
     pub made_for: Option<(f32, usize)>,
     /// Some link can break or yield.
@@ -135,7 +135,10 @@ impl Strands {
         if self.made_for != wanted {
             self.lay(tick, members);
             // A character's number and mass can change with no edit to the store.
-            self.made_for = wanted.filter(|_| !self.on_character);
+            let mut anchors =
+                members.specials.iter().map(|&it| tick.store.links.get(it).style.anchor);
+            let on_character = anchors.any(|it| matches!(it, Some(Anchor::Character(..))));
+            self.made_for = wanted.filter(|_| !on_character);
         }
         for &link in &self.anchored {
             let far = members.far(tick, tick.store.links.get(link));
@@ -161,7 +164,8 @@ impl Strands {
         self.bundles.clear();
         self.anchored.clear();
         self.braces.clear();
-        (self.fragile, self.on_character) = (false, false);
+        self.idle.clear();
+        self.fragile = false;
         let (links, cells) = (&tick.store.links, &tick.store.links.plan.cells);
         let awake = |run: &&Run| {
             let link = links.get(cells[run.first as usize] / 2);
@@ -211,13 +215,11 @@ impl Strands {
         for (at, &cell) in cells.iter().enumerate() {
             let (link, row) = (links.get(cell / 2), first_row + at + 1);
             let def = &link.style.def;
-            if def.stiffness == Some(0.0) && def.damping == 0.0 {
-                continue;
-            }
             let far = tick.directory.far(tick.store, link).map(|it| it.number);
             let [a, b] = [tick.number(link.ends[0]), far.unwrap_or(0)];
             let (a_give, b_give) = (members.spot(a).give(), members.spot(b).give());
-            if a_give + b_give == 0.0 {
+            if a_give + b_give == 0.0 || (def.stiffness == Some(0.0) && def.damping == 0.0) {
+                append(&mut self.idle, link.slot);
                 continue;
             }
             let [a_links, b_links] = link.ends.map(|end| links.degree(end) as f32);
@@ -236,7 +238,6 @@ impl Strands {
                     lane,
                     if cell & 1 == 0 { offset } else { -offset },
                 );
-                self.on_character = true;
             }
             let ends = [(a, a_give), (b, b_give)];
             (self.rows[row - 1].nodes[lane], kinds[at].give[lane]) = ends[cell as usize & 1];
@@ -264,7 +265,7 @@ impl Strands {
         most.to_array().into_iter().fold(0.0, Bounded::at_least)
     }
 
-    /// Visits each link that was solved with its slot, a number for its strand and its whole
+    /// Visits each link of the rows with its slot, a number for its strand and its whole
     /// impulse. The links of a strand come together.
     #[inline]
     pub fn each_impulse(&self, links: &Links, mut visit: impl FnMut(u32, usize, f32)) {
