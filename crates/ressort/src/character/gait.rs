@@ -61,6 +61,13 @@ impl Gait {
         }
     }
 
+    /// The run is kept and the fall dropped, so nothing creeps down a slope.
+    #[inline]
+    pub fn follow_floor(&self, wish: DVec2, normal: DVec2) -> DVec2 {
+        let run = wish.dot(self.right);
+        self.right * run - self.up * (run * normal.dot(self.right) / normal.dot(self.up))
+    }
+
     /// What becomes of a wished move at a surface.
     pub fn turn(&self, wish: DVec2, normal: DVec2, side: Sides) -> DVec2 {
         let (run, rise) = (wish.dot(self.right), wish.dot(self.up));
@@ -70,8 +77,7 @@ impl Gait {
         } else if !self.side_view || upness <= 0.0 {
             along(wish, normal)
         } else if side == Sides::FLOOR {
-            // The run is kept and the fall dropped, so nothing creeps down a slope.
-            self.right * run - self.up * (run * tilt / upness)
+            self.follow_floor(wish, normal)
         } else if rise > 0.0 {
             // Running at a steep slope adds nothing to a jump.
             let slid = along(wish, normal);

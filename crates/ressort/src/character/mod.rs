@@ -20,6 +20,7 @@ mod sway;
 mod tick;
 mod top_down;
 mod travel;
+mod unhindered;
 
 pub use body::Character;
 pub use def::{CharacterDef, Controller, Response};
@@ -329,7 +330,8 @@ impl Characters {
         stage: Stage,
     ) -> Move {
         let (mut hits, mut report) = (Hits::default(), Report::default());
-        let (state, _) = self.try_out(index, stage, &mut report, Some(&mut hits), |actor| {
+        let who = (index, &mut Leeway::default());
+        let (state, _) = self.try_out(who, stage, &mut report, Some(&mut hits), |actor| {
             actor.travel_now(delta, response)
         });
         Move { position: state.position.as_vec2(), hits }
@@ -345,13 +347,14 @@ impl Characters {
         hits: Option<&mut Hits>,
         action: impl FnOnce(&mut Actor),
     ) {
+        self.fill_leeways();
         if self.solid_count == 0 {
-            self.fill_leeways();
             let who = (self.handles.ids()[index], &mut self.leeways[index]);
             self.bodies[index].act_alone(who, stage, report, hits, action);
         } else {
-            let (state, shoves) = self.try_out(index, stage, report, hits, action);
-            self.bodies[index].state = state;
+            let mut leeway = self.leeways[index];
+            let (state, shoves) = self.try_out((index, &mut leeway), stage, report, hits, action);
+            (self.bodies[index].state, self.leeways[index]) = (state, leeway);
             self.shoved.clear();
             for (shoved, at) in shoves {
                 self.shoved
@@ -366,7 +369,7 @@ impl Characters {
     #[inline(never)]
     fn try_out(
         &self,
-        index: usize,
+        (index, leeway): (usize, &mut Leeway),
         stage: Stage,
         report: &mut Report,
         hits: Option<&mut Hits>,
@@ -380,7 +383,7 @@ impl Characters {
         action(&mut Actor {
             id,
             state: &mut state,
-            leeway: &mut Leeway::default(),
+            leeway,
             profile,
             scene: &mut scene,
             setting,

@@ -8,7 +8,7 @@ use super::travel::Actor;
 use crate::event::Hit;
 use crate::handle::Collider;
 use crate::terrain::{BlockSlide, Leeway, Neighbourhood, Reach, Terrain};
-use glam::{DVec2, Vec2};
+use glam::{BVec2, DVec2, Vec2};
 
 impl State {
     /// A move that stays within the leeway: nearly all of them. If it presses on a floor, that hit
@@ -23,16 +23,18 @@ impl State {
         on_floor: impl FnOnce(Hit),
     ) -> bool {
         let (start, Profile { half, gait, .. }) = (self.position, profile);
-        if terrain.solids.has_movers()
-            && terrain.solids.any_near(&profile.reach(start, delta).bounds().grown(half.y * 0.01))
-        {
-            return false;
-        }
+        let may_meet_mover = || {
+            terrain.solids.has_movers()
+                && terrain
+                    .solids
+                    .any_mover_near(&profile.reach(start, delta).bounds().grown(half.y * 0.01))
+        };
         if let Some(floor) = &mut self.floor {
             let (end, fall) = (start.with_x(start.x + delta.x), delta.y * -gait.up.y);
             if !(leeway.allows(terrain, start, end, true)
                 && fall >= 0.0
                 && fall < 0.5 * leeway.floor_depth(terrain))
+                || may_meet_mover()
             {
                 return false;
             }
@@ -46,7 +48,7 @@ impl State {
             }
             (self.position, self.sides) = (end, self.pushed);
             self.sides.set(Sides::FLOOR, true);
-        } else if leeway.allows(terrain, start, start + delta, false) {
+        } else if leeway.allows(terrain, start, start + delta, false) && !may_meet_mover() {
             (self.position, self.sides) = (start + delta, self.pushed);
         } else {
             return false;
@@ -71,7 +73,7 @@ impl Actor<'_, '_> {
             return false;
         };
         let Some(mut slide) = tiles.slide(&reach, rise <= 0.0) else { return false };
-        if self.scene.has_company_in(&reach) || self.may_be_helped(&tiles, &slide, delta, rise) {
+        if self.may_be_helped(&tiles, &slide, delta, rise) {
             return false;
         }
         let lands = slide.stopped(1) & (rise <= 0.0);
@@ -100,8 +102,11 @@ impl Actor<'_, '_> {
             self.state.floor = floor.map(|collider| Floor { collider, tilt: 0.0 });
             self.state.sides.set(Sides::FLOOR, floor.is_some());
             if gait.side_view || floor.is_none() {
+                // What has been stopped can only go on the other way.
+                let stopped = BVec2::new(slide.stopped(0), slide.stopped(1) & floor.is_none());
+                let delta = DVec2::select(stopped, -reach.delta, reach.delta);
                 let (body, cell) =
-                    (Reach { centre: slide.end, ..reach }, floor.and_then(Collider::cell));
+                    (Reach { centre: slide.end, delta, ..reach }, floor.and_then(Collider::cell));
                 *self.leeway = Leeway::find(terrain, &tiles, &body, cell, self.profile.def.mask)
                     .unwrap_or_default();
             }

@@ -4,7 +4,6 @@ use super::gait::{Gait, Sides};
 use super::slide::{Assist, Slider};
 use super::travel::Actor;
 use crate::event::Event;
-use crate::geometry::Bounds;
 use crate::handle::Collider;
 use crate::scalar::Bounded;
 use crate::terrain::{Contact, Hold, Probe, Pushed};
@@ -29,14 +28,7 @@ impl Actor<'_, '_> {
             self.be_carried(owed, true);
         }
         let (to, terrain, profile) = (self.state.position, self.scene.terrain, self.profile);
-        let probe = profile.probe(to);
-        if !terrain
-            .solids
-            .any_moved_near(&Bounds::around(from, profile.half + probe.slop).swept(to - from))
-        {
-            return;
-        }
-        let yielded = terrain.give_way(&probe, from, to, self);
+        let yielded = terrain.give_way(&profile.probe(to), from, to, self);
         self.state.position = yielded.at;
         if yielded.at != from {
             self.report.bend(self.id, yielded.at, false);

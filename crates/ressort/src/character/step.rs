@@ -8,12 +8,14 @@ use super::{Character, Characters, Response};
 use crate::handle::{CharacterId, Collider};
 use crate::parallel::Workers;
 use crate::report::{Report, Reports};
+use crate::setting::Setting;
 use crate::terrain::{Leeway, Stage, Terrain};
 use glam::DVec2;
 
 /// Characters to a job: enough work to be worth waking a thread for.
 const JOB: usize = 1024;
-const BATCH: usize = 32;
+/// Characters to a [`Batch`]: one for each bit of a word.
+const BATCH: usize = 64;
 
 impl State {
     #[inline(always)]
@@ -42,6 +44,88 @@ impl Character {
     }
 }
 
+/// Some characters that cannot affect each other. They are sorted by what they do next, a bit for
+/// each, so that the processor need not guess and can overlap their work.
+struct Batch<'a> {
+    bodies: &'a mut [Character],
+    ids: &'a [CharacterId],
+    leeways: &'a mut [Leeway],
+    stage: Stage<'a>,
+    report: &'a mut Report,
+}
+
+#[inline(always)]
+fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
+    while bits != 0 {
+        visit(bits.trailing_zeros() as usize % BATCH);
+        bits &= bits - 1;
+    }
+}
+
+impl Batch<'_> {
+    fn step(&mut self, solids_moved: bool) {
+        let (everyone, mut deltas) = (u64::MAX >> (BATCH - self.ids.len()), [DVec2::ZERO; BATCH]);
+        self.bodies.iter_mut().for_each(|body| body.state.begin_tick(solids_moved));
+        if solids_moved {
+            each_bit(everyone, |index| self.act(index, |actor| actor.ride(true)));
+        }
+        let (driven, standing) = self.fall(&mut deltas);
+        each_bit(
+            driven,
+            #[inline(always)]
+            |index| {
+                self.act(
+                    index,
+                    #[inline(always)]
+                    |actor| deltas[index] = actor.decide(),
+                );
+            },
+        );
+        let strode = self.stride(standing, &deltas) | self.stride(everyone & !standing, &deltas);
+        each_bit(everyone & !strode, |index| {
+            self.act(index, |actor| actor.carry_out(deltas[index]));
+            self.bodies[index].report_if_astray(self.ids[index], self.report);
+        });
+    }
+
+    /// Finds the moves of those with no controller. Gives the others, and all who stand.
+    #[inline(never)]
+    fn fall(&mut self, deltas: &mut [DVec2; BATCH]) -> (u64, u64) {
+        let (Setting { up, dt, .. }, mut driven, mut standing) = (*self.stage.setting, 0, 0);
+        for (index, (body, delta)) in self.bodies.iter_mut().zip(deltas).enumerate() {
+            standing |= u64::from(body.state.floor.is_some()) << index;
+            match body.profile.drive {
+                Drive::Free { pull, max_fall } => {
+                    *delta = body.state.fall_freely(pull, max_fall, up, dt)
+                }
+                _ => driven |= 1 << index,
+            }
+        }
+        (driven, standing)
+    }
+
+    /// Gives those of `who` whose move was a mere stride, and is done.
+    #[inline(never)]
+    fn stride(&mut self, who: u64, deltas: &[DVec2; BATCH]) -> u64 {
+        let (terrain, mut strode) = (self.stage.terrain, 0);
+        each_bit(
+            if terrain.room().is_some() { 0 } else { who },
+            #[inline(always)]
+            |index| {
+                let done = self.bodies[index].strides(deltas[index], &self.leeways[index], terrain);
+                strode |= u64::from(done) << index;
+            },
+        );
+        strode
+    }
+
+    #[inline(always)]
+    fn act(&mut self, index: usize, action: impl FnOnce(&mut Actor)) {
+        let who = (self.ids[index], &mut self.leeways[index]);
+        self.bodies[index].act_alone(who, self.stage, self.report, None, action);
+    }
+}
+
 impl Characters {
     /// Carries, pushes and crushes, if any solid has moved; then every character makes its move.
     pub fn step(
@@ -61,46 +145,10 @@ impl Characters {
             .zip(self.handles.ids().chunks(JOB))
             .zip(self.leeways.chunks_mut(JOB));
         reports.run(workers, jobs, |((bodies, ids), leeways), report| {
-            // Deciding for several and then moving them lets the processor overlap their work.
             let batches =
                 bodies.chunks_mut(BATCH).zip(ids.chunks(BATCH)).zip(leeways.chunks_mut(BATCH));
-            let (mut deltas, has_room) = ([DVec2::ZERO; BATCH], stage.terrain.room().is_some());
             for ((bodies, ids), leeways) in batches {
-                for (((body, &id), leeway), delta) in
-                    bodies.iter_mut().zip(ids).zip(&mut *leeways).zip(&mut deltas)
-                {
-                    body.state.begin_tick(solids_moved);
-                    if solids_moved {
-                        body.act_alone((id, leeway), stage, report, None, |actor| actor.ride(true));
-                    }
-                    if let Drive::Free { pull, max_fall } = body.profile.drive {
-                        *delta = body.state.fall_freely(
-                            pull,
-                            max_fall,
-                            stage.setting.up,
-                            stage.setting.dt,
-                        );
-                        continue;
-                    }
-                    body.act_alone(
-                        (id, leeway),
-                        stage,
-                        report,
-                        None,
-                        #[inline(always)]
-                        |actor| *delta = actor.decide(),
-                    );
-                }
-                for (((body, &id), leeway), &delta) in
-                    bodies.iter_mut().zip(ids).zip(leeways).zip(&deltas)
-                {
-                    if has_room || !body.strides(delta, leeway, stage.terrain) {
-                        body.act_alone((id, leeway), stage, report, None, |actor| {
-                            actor.carry_out(delta)
-                        });
-                    }
-                    body.report_if_astray(id, report);
-                }
+                Batch { bodies, ids, leeways, stage, report }.step(solids_moved);
             }
         });
         if self.index.get().is_some() {

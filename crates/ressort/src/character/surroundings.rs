@@ -1,10 +1,11 @@
 //! What one character moves among: the terrain, and the characters that block it.
 
 use super::body::Character;
+use super::def::Profile;
 use crate::geometry::{Bounds, Corridor};
 use crate::handle::{CharacterId, Collider, Handles, Id};
 use crate::spatial::BoxTree;
-use crate::terrain::{Obstacles, Piece, Reach, Role, Roles, Terrain, Traits};
+use crate::terrain::{Obstacles, Piece, Role, Roles, Terrain, Traits};
 use glam::DVec2;
 use smallvec::SmallVec;
 
@@ -113,7 +114,7 @@ impl<'a> Surroundings<'a> {
 
     /// Leaves the other characters out, if the mover is in a [`MOB`].
     pub fn ignore_any_mob(&mut self, centre: DVec2) {
-        if self.gathered.is_some() {
+        if self.gathered.is_some() || self.company.is_none() {
             return;
         }
         let mut count = 0;
@@ -174,9 +175,12 @@ impl<'a> Surroundings<'a> {
         self.shoves.iter().find(|(shoved, _)| *shoved == index).map(|(_, at)| *at)
     }
 
+    /// Whether other characters rule out the short ways among tiles, for a move from `at`.
     #[inline(always)]
-    pub fn has_company_in(&self, reach: &Reach) -> bool {
-        self.company.is_some() && self.any_company_in(reach.bounds())
+    pub fn bars_tiles(&self, profile: &Profile, at: DVec2, delta: DVec2) -> bool {
+        self.company.is_some()
+            && (self.terrain.maps.all().is_empty()
+                || self.any_company_in(profile.reach(at, delta).bounds()))
     }
 
     #[inline(never)]
@@ -192,7 +196,7 @@ impl<'a> Surroundings<'a> {
     fn visit_company(
         &self,
         corridor: &mut Corridor,
-        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+        visit: &mut dyn FnMut(&Piece<'a>, &mut Corridor),
     ) {
         let Some(company) = self.company else { return };
         let ours = &company.bodies[self.mover].profile;

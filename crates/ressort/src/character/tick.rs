@@ -96,7 +96,8 @@ impl Actor<'_, '_> {
             _ => None,
         };
         let (surface, shift) = found.unwrap_or((Surface::PLAIN, DVec2::ZERO));
-        let belt = surface.belt(floor.normal(gait), gait.up).dot(gait.right);
+        let belt = || surface.belt(floor.normal(gait), gait.up).dot(gait.right);
+        let belt = if surface.speed == 0.0 { 0.0 } else { belt() };
         Footing {
             grip: surface.friction,
             belt,

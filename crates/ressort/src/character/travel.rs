@@ -38,16 +38,17 @@ impl<'a> Actor<'_, 'a> {
     #[inline(always)]
     pub fn travel(&mut self, delta: DVec2, response: Response) {
         let Self { state, leeway, profile, scene, hits, .. } = self;
-        let alone = (response == Response::Slide) & scene.company.is_none();
+        let on_tiles = (response == Response::Slide) & profile.fits_grid
+            && !scene.bars_tiles(profile, state.position, delta);
         let tell = |hit| hits.iter_mut().for_each(|hits| hits.push(hit));
-        if !(alone && state.stride(delta, leeway, profile, scene.terrain, tell)) {
-            self.travel_with_care(delta, response);
+        if !(on_tiles && state.stride(delta, leeway, profile, scene.terrain, tell)) {
+            self.travel_with_care(delta, response, on_tiles);
         }
     }
 
     #[inline(never)]
-    fn travel_with_care(&mut self, delta: DVec2, response: Response) {
-        if !(self.profile.fits_grid && response == Response::Slide && self.slide_on_tiles(delta)) {
+    fn travel_with_care(&mut self, delta: DVec2, response: Response, on_tiles: bool) {
+        if !(on_tiles && self.slide_on_tiles(delta) || self.go_unhindered(delta, response)) {
             self.travel_anywhere(delta, response);
         }
     }
@@ -167,7 +168,7 @@ impl<'a> Actor<'_, 'a> {
         if gait.side_view && left_it && was_down && rise <= 0.0 && !bounced {
             self.keep_to_ground(start, floor);
         } else {
-            self.stand_on(floor.filter(|_| !left_it || !gait.side_view));
+            self.stand_on(floor.as_ref().filter(|_| !left_it || !gait.side_view));
         }
     }
 
@@ -263,10 +264,11 @@ impl<'a> Actor<'_, 'a> {
             self.state.velocity =
                 gait.arrest(self.state.velocity.as_dvec2(), gait.up, Sides::FLOOR).as_vec2();
         }
-        self.stand_on(floor);
+        self.stand_on(floor.as_ref());
     }
 
-    fn stand_on(&mut self, floor: Option<Contact>) {
+    #[inline]
+    pub fn stand_on(&mut self, floor: Option<&Contact>) {
         self.state.floor = floor.map(|Contact { piece, touch, .. }| Floor {
             collider: piece.collider,
             tilt: touch.normal.dot(self.profile.gait.right) as f32,

@@ -122,6 +122,33 @@ impl Convex {
         }
     }
 
+    /// The start, end and outward normal of the first flat face whose normal `suits`.
+    #[inline(always)]
+    pub fn face(&self, suits: impl Fn(DVec2) -> bool) -> Option<(DVec2, DVec2, DVec2)> {
+        match *self {
+            Self::Box { centre, half } => {
+                BOX_NORMALS.into_iter().find(|&it| suits(it)).map(|normal| {
+                    let (middle, along) = (centre + half * normal, half * normal.perp());
+                    (middle - along, middle + along, normal)
+                })
+            }
+            Self::Disc { .. } => None,
+            Self::Polygon(ref polygon) => polygon.faces().find(|face| suits(face.2)),
+        }
+    }
+
+    /// For a box or a disc: the middle of what it would touch a face with, and half its width.
+    #[inline(always)]
+    pub fn foot(&self, normal: DVec2) -> (DVec2, f64) {
+        if let Self::Disc { centre, radius } = *self {
+            return (centre - normal * radius, 0.0);
+        }
+        let (bounds, is_flat) = (self.bounds(), normal.cmpeq(DVec2::ZERO));
+        let corner = DVec2::select(normal.cmpgt(DVec2::ZERO), bounds.min, bounds.max);
+        let width = DVec2::select(is_flat, bounds.size(), DVec2::ZERO).element_sum();
+        (DVec2::select(is_flat, bounds.centre(), corner), 0.5 * width)
+    }
+
     /// The straight outline that is left of the part when its rounding is taken off.
     #[inline]
     pub(super) fn core(&self) -> Polygon {

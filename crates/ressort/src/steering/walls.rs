@@ -70,7 +70,8 @@ impl<'a> Walls<'a> {
                 *far = wall;
             }
         });
-        let nearer = |a: Wall, b: &Wall| if b.gap < a.gap { *b } else { a };
+        let key = |wall: &Wall| (wall.gap, wall.normal.x, wall.normal.y);
+        let nearer = |a: Wall, b: &Wall| if key(b) < key(&a) { *b } else { a };
         let first = found.iter().fold(Wall::NONE, nearer);
         let depth = |wall: &Wall| (wall.gap + radius) * wall.normal.dot(first.normal);
         let in_front = |wall: &&Wall| depth(wall) < first.gap + 0.999 * radius;

@@ -3,7 +3,6 @@
 //! What moves is kept apart from what does not, with a tree of its own, so that a still level
 //! costs a step nothing and a snapshot shares it.
 
-use super::glance::Glance;
 use super::motion::Progress;
 use super::{Motion, Piece, Role, Roles, SolidDef, Surface, Traits, ZoneDef};
 use crate::draw::{Color, DrawLayer};
@@ -35,20 +34,7 @@ struct Shelf {
     #[serde(skip)]
     still_tree: BoxTree,
     #[serde(skip)]
-    glance: Glance,
-    #[serde(skip)]
     role_counts: [u32; 5],
-}
-
-impl Shelf {
-    fn index(&mut self, slot: u32, bounds: Bounds) {
-        self.still_tree.insert(slot, bounds);
-        let all = self.entries.iter().filter_map(|entry| match entry.place {
-            Place::Still { offset } => Some(entry.form.bounds.moved(offset)),
-            Place::Moving { .. } => None,
-        });
-        self.glance.mark(&bounds, all);
-    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,7 +63,7 @@ struct Form {
     #[serde(skip)]
     parts: smallvec::SmallVec<[Convex; 1]>,
     #[serde(skip)]
-    tree: BoxTree,
+    tree: Option<Box<BoxTree>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -110,12 +96,10 @@ impl TryFrom<SavedForm> for Form {
 impl Form {
     fn new(shape: Shape, traits: Traits, layers: u32, color: Color, check: Check) -> Result<Self> {
         let parts = shape.parts(check)?;
-        let (mut bounds, mut tree) = (Bounds::EMPTY, BoxTree::default());
-        for (key, part) in (0..).zip(&parts) {
-            bounds = bounds.union(&part.bounds());
-            if parts.len() > LISTED_PARTS {
-                tree.insert(key, part.bounds());
-            }
+        let bounds = parts.iter().fold(Bounds::EMPTY, |all, part| all.union(&part.bounds()));
+        let mut tree = (parts.len() > LISTED_PARTS).then(Box::<BoxTree>::default);
+        if let Some(tree) = &mut tree {
+            (0..).zip(&parts).for_each(|(key, part)| tree.insert(key, part.bounds()));
         }
         Ok(Self { shape, traits, layers, color, bounds, parts, tree })
     }
@@ -178,24 +162,21 @@ impl<'a> Fixture<'a> {
         &self.form.traits
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn visit(
         &self,
         collider: Collider,
         corridor: &mut Corridor,
-        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+        visit: &mut dyn FnMut(&Piece<'a>, &mut Corridor),
     ) {
         let (form, origin, shift) = (self.form, self.offset, self.shift());
-        let mut local = corridor.moved(-origin);
-        let mut visit_part = |key: u32, local: &mut Corridor| {
-            let convex = &form.parts[key as usize];
-            visit(&Piece { convex, origin, collider, traits: &form.traits, shift }, corridor);
-            local.shorten(corridor.limit);
-        };
-        if form.tree.is_empty() {
-            (0..form.parts.len() as u32).for_each(|key| visit_part(key, &mut local));
-        } else {
-            form.tree.visit(&mut local, &mut visit_part);
+        let piece = |convex| Piece { convex, origin, collider, traits: &form.traits, shift };
+        match &form.tree {
+            None => form.parts.iter().for_each(|convex| visit(&piece(convex), corridor)),
+            Some(tree) => tree.visit(&mut corridor.moved(-origin), &mut |key, local| {
+                visit(&piece(&form.parts[key as usize]), corridor);
+                local.shorten(corridor.limit);
+            }),
         }
     }
 }
@@ -249,7 +230,9 @@ impl<I: Id> Fixtures<I> {
             let Entry { ref form, place } = shelf.entries[index];
             shelf.role_counts[form.traits.role as usize] += 1;
             match place {
-                Place::Still { offset } => shelf.index(id.slot(), form.bounds.moved(offset)),
+                Place::Still { offset } => {
+                    shelf.still_tree.insert(id.slot(), form.bounds.moved(offset))
+                }
                 Place::Moving { mover } => {
                     agree(self.movers.get(mover as usize).is_some_and(|it| it.slot == id.slot()))?;
                     let Mover { offset, shift, ref motion, .. } = self.movers[mover as usize];
@@ -265,7 +248,7 @@ impl<I: Id> Fixtures<I> {
     fn insert(&mut self, form: Form, maker: Maker) -> I {
         let id = self.handles.insert(maker);
         let shelf = Arc::make_mut(&mut self.shelf);
-        shelf.index(id.slot(), form.bounds);
+        shelf.still_tree.insert(id.slot(), form.bounds);
         shelf.role_counts[form.traits.role as usize] += 1;
         shelf
             .entries
@@ -330,7 +313,7 @@ impl<I: Id> Fixtures<I> {
         } else {
             let shelf = Arc::make_mut(&mut self.shelf);
             shelf.entries[index].place = Place::Still { offset };
-            shelf.index(id.slot(), bounds);
+            shelf.still_tree.insert(id.slot(), bounds);
         }
         Ok(())
     }
@@ -404,12 +387,15 @@ impl<I: Id> Fixtures<I> {
     /// Exact, so that how the trees were built cannot decide which code a body is moved by.
     #[inline]
     pub fn any_near(&self, bounds: &Bounds) -> bool {
-        let mut near = self.shelf.glance.may_meet(bounds) && self.shelf.still_tree.any_near(bounds);
-        if !near && self.has_movers() {
-            self.each_mover(&mut Corridor::still(*bounds), |_, fixture, _| {
-                near |= fixture.form.bounds.moved(fixture.offset).meets(bounds);
-            });
-        }
+        self.shelf.still_tree.any_near(bounds) || (self.has_movers() && self.any_mover_near(bounds))
+    }
+
+    #[inline(never)]
+    pub fn any_mover_near(&self, bounds: &Bounds) -> bool {
+        let mut near = false;
+        self.each_mover(&mut Corridor::still(*bounds), |_, fixture, _| {
+            near |= fixture.form.bounds.moved(fixture.offset).meets(bounds);
+        });
         near
     }
 
@@ -443,7 +429,7 @@ impl<I: Id> Fixtures<I> {
         mask: u32,
         roles: Roles,
         name: impl Fn(I) -> Collider,
-        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+        visit: &mut dyn FnMut(&Piece<'a>, &mut Corridor),
     ) {
         for tree in [&self.shelf.still_tree, &self.moving_tree] {
             self.each_in(tree, corridor, |id, fixture, corridor| {

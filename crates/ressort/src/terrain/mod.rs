@@ -6,7 +6,6 @@
 
 mod fixture_def;
 mod fixtures;
-mod glance;
 mod motion;
 mod obstacles;
 mod push;
@@ -127,16 +126,20 @@ impl Terrain {
     }
 
     /// Visits everything but tiles.
-    #[inline]
+    #[inline(never)]
     pub fn visit_shapes<'a>(
         &'a self,
         corridor: &mut Corridor,
         mask: u32,
         roles: Roles,
-        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+        visit: &mut dyn FnMut(&Piece<'a>, &mut Corridor),
     ) {
-        self.solids.visit(corridor, mask, roles, Collider::Solid, visit);
-        self.zones.visit(corridor, mask, roles, Collider::Zone, visit);
+        if roles.has(Role::Solid) | roles.has(Role::OneWay) {
+            self.solids.visit(corridor, mask, roles, Collider::Solid, visit);
+        }
+        if roles.has(Role::Zone) | (roles.has(Role::Ladder) & self.zones.has_role(Role::Ladder)) {
+            self.zones.visit(corridor, mask, roles, Collider::Zone, visit);
+        }
         if let Some(fence) = self.fence.as_ref().filter(|_| roles.has(Role::Solid)) {
             fence.visit(corridor, visit);
         }
@@ -168,6 +171,8 @@ impl<'a> Obstacles<'a> for &'a Terrain {
         for map in self.maps.all() {
             map.visit(corridor, mask, roles, visit);
         }
-        self.visit_shapes(corridor, mask, roles, visit);
+        if self.has_shapes() {
+            self.visit_shapes(corridor, mask, roles, visit);
+        }
     }
 }

@@ -135,10 +135,8 @@ pub(crate) trait Obstacles<'a> {
         let mut swept = Swept { first: None, overlapped: false };
         let mut corridor = probe.corridor(from, delta);
         self.visit(&mut corridor, probe.mask, probe.roles, &mut |piece, corridor| {
-            let pair = piece.against(probe.shape, from);
-            let Some(touch) = pair.sweep(delta, probe.slop).filter(|_| probe.heeds(piece)) else {
-                return;
-            };
+            let pair = probe.heeds(piece).then(|| piece.against(probe.shape, from));
+            let Some(touch) = pair.and_then(|pair| pair.sweep(delta, probe.slop)) else { return };
             swept.overlapped |= touch.starts_inside() && piece.traits.role == Role::Solid;
             let contact = Contact::new(touch, *piece, from, delta, probe.slop);
             if swept.first.as_ref().is_none_or(|first| contact.precedes(first))

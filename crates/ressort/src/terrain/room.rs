@@ -91,7 +91,7 @@ impl Fence {
     pub fn visit<'a>(
         &'a self,
         corridor: &mut Corridor,
-        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+        visit: &mut dyn FnMut(&Piece<'a>, &mut Corridor),
     ) {
         for convex in &self.walls {
             if corridor.meets(&convex.bounds()) {

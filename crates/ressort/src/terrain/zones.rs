@@ -6,7 +6,7 @@
 
 use super::{Obstacles, Piece, Probe, Role, Roles, Terrain};
 use crate::event::{Event, Zone};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Convex};
 use crate::handle::{Body, Collider};
 use crate::report::Bend;
 use crate::scalar::Bounded;
@@ -31,7 +31,11 @@ struct Span {
     stay: Stay,
     from: f64,
     to: f64,
+    /// The body was listed in the zone already.
+    goes_on: bool,
 }
+
+type Spans = SmallVec<[Span; 16]>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Occupancy(BTreeMap<Body, Stays>);
@@ -94,33 +98,42 @@ impl Occupancy {
                 .iter()
                 .any(|map| map.has_zones() && map.any_near(&covered, probe.mask, zones))
         {
-            let mut stays = self.0.get(&body).cloned().unwrap_or_default();
-            let mut from = start;
-            for (to, jumped) in
-                bends.iter().map(|bend| (bend.at, bend.jumped)).chain([(end, false)])
-            {
-                let spans = spans(terrain, probe, if jumped { to } else { from }, to);
-                follow_leg(terrain, body, &spans, &mut stays, events);
-                from = to;
+            self.follow(terrain, (body, probe), (start, bends, end), events);
+        }
+    }
+
+    #[inline(never)]
+    fn follow(
+        &self,
+        terrain: &Terrain,
+        (body, probe): (Body, &Probe),
+        (mut from, bends, end): (DVec2, &[Bend], DVec2),
+        events: &mut Vec<Event>,
+    ) {
+        let (known, mut later) = (self.0.get(&body), None::<Stays>);
+        let mut spans = Spans::new();
+        for leg in 0..=bends.len() {
+            let (to, jumped) = bends.get(leg).map_or((end, false), |bend| (bend.at, bend.jumped));
+            let (first, stays) = (events.len(), later.as_ref().or(known));
+            find_spans(terrain, probe, if jumped { to } else { from }, to, &mut spans);
+            follow_leg(terrain, body, &mut spans, stays.map_or(&[], |stays| stays), events);
+            if leg < bends.len() && events.len() > first {
+                let stays = later.get_or_insert_with(|| known.cloned().unwrap_or_default());
+                events[first..].iter().for_each(|event| record(event, stays));
             }
+            from = to;
         }
     }
 
     /// Records events that [`track`](Self::track) gave.
     pub fn apply(&mut self, events: &[Event]) {
         for event in events {
-            match *event {
-                Event::Entered { body, zone, tag, cell } => {
-                    self.0.entry(body).or_default().push(Stay { zone, tag, cell });
+            if let Event::Entered { body, .. } | Event::Exited { body, .. } = *event {
+                let stays = self.0.entry(body).or_default();
+                record(event, stays);
+                if stays.is_empty() {
+                    self.0.remove(&body);
                 }
-                Event::Exited { body, zone, .. } => {
-                    let stays = self.0.entry(body).or_default();
-                    stays.retain(|stay| stay.zone != zone);
-                    if stays.is_empty() {
-                        self.0.remove(&body);
-                    }
-                }
-                _ => {}
             }
         }
     }
@@ -131,21 +144,45 @@ impl Occupancy {
     }
 }
 
-/// The unbroken stays in zones on a straight leg.
-fn spans(terrain: &Terrain, probe: &Probe, from: DVec2, to: DVec2) -> SmallVec<[Span; 8]> {
-    let (mut spans, delta) = (SmallVec::<[Span; 8]>::new(), to - from);
+fn record(event: &Event, stays: &mut Stays) {
+    match *event {
+        Event::Entered { zone, tag, cell, .. } => stays.push(Stay { zone, tag, cell }),
+        Event::Exited { zone, .. } => {
+            if let Some(index) = stays.iter().position(|stay| stay.zone == zone) {
+                stays.remove(index);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The unbroken stays in zones on a straight leg, in the order of the zones and then of time.
+fn find_spans(terrain: &Terrain, probe: &Probe, from: DVec2, to: DVec2, spans: &mut Spans) {
+    let delta = to - from;
     let mut corridor = probe.corridor(from, delta);
+    spans.clear();
     terrain.visit(&mut corridor, probe.mask, Roles::only(Role::Zone), &mut |piece, _| {
-        let entry =
-            |at, delta| Some(piece.against(probe.shape, at).sweep(delta, probe.slop)?.order);
-        if let (Some(forth), Some(back), Some(stay)) =
-            (entry(from, delta), entry(to, -delta), Stay::of(piece))
-            && forth <= 1.0
-            && back <= 1.0
+        let Some(stay) = Stay::of(piece) else { return };
+        // A body whose middle is well inside a box at both ends, as most are, needs no sweep.
+        let is_within = |at: DVec2| match *piece.convex {
+            Convex::Box { centre, half } => {
+                (at - piece.origin - centre).abs().cmplt(half - 2.0 * probe.slop).all()
+            }
+            _ => false,
+        };
+        let entry = |at, delta| match is_within(at) {
+            true => Some(-1.0),
+            false => Some(piece.against(probe.shape, at).sweep(delta, probe.slop)?.order),
+        };
+        if let Some(forth) = entry(from, delta).filter(|&forth| forth <= 1.0)
+            && let Some(back) = entry(to, -delta).filter(|&back| back <= 1.0)
         {
-            spans.push(Span { stay, from: forth, to: 1.0 - back });
+            spans.push(Span { stay, from: forth, to: 1.0 - back, goes_on: false });
         }
     });
+    if spans.len() < 2 {
+        return;
+    }
     let place = |span: &Span| span.stay.cell.map(|cell| cell.to_array());
     spans.sort_unstable_by(|a, b| {
         a.stay.zone.cmp(&b.stay.zone).then(a.from.total_cmp(&b.from)).then(place(a).cmp(&place(b)))
@@ -155,25 +192,29 @@ fn spans(terrain: &Terrain, probe: &Probe, from: DVec2, to: DVec2) -> SmallVec<[
         kept.to = if joins { kept.to.at_least(next.to) } else { kept.to };
         joins
     });
-    spans
 }
 
 fn follow_leg(
     terrain: &Terrain,
     body: Body,
-    spans: &[Span],
-    stays: &mut Stays,
+    spans: &mut [Span],
+    stays: &[Stay],
     out: &mut Vec<Event>,
 ) {
-    stays.retain(|stay| {
-        let holds = |span: &Span| span.stay.zone == stay.zone && span.from < 0.0;
-        let goes_on = spans.iter().any(holds) && !stay.is_spent(terrain);
-        out.extend((!goes_on).then(|| stay.exit(body)));
-        goes_on
-    });
+    for stay in stays {
+        let first = spans.partition_point(|span| span.stay.zone < stay.zone);
+        match spans.get_mut(first) {
+            Some(span)
+                if span.stay.zone == stay.zone && span.from < 0.0 && !stay.is_spent(terrain) =>
+            {
+                span.goes_on = true;
+            }
+            _ => out.push(stay.exit(body)),
+        }
+    }
     let mut changes = SmallVec::<[(f64, bool, Stay); 8]>::new();
-    for &Span { stay, from, to } in spans {
-        if from >= 0.0 || !stays.iter().any(|held| held.zone == stay.zone) {
+    for &Span { stay, from, to, goes_on } in &*spans {
+        if !goes_on {
             changes.push((from, true, stay));
         }
         if to <= 1.0 {
@@ -182,12 +223,6 @@ fn follow_leg(
     }
     changes.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (_, enters, stay @ Stay { zone, tag, cell }) in changes {
-        if enters {
-            stays.push(stay);
-            out.push(Event::Entered { body, zone, tag, cell });
-        } else {
-            stays.retain(|held| held.zone != zone);
-            out.push(stay.exit(body));
-        }
+        out.push(if enters { Event::Entered { body, zone, tag, cell } } else { stay.exit(body) });
     }
 }

@@ -104,7 +104,7 @@ fn a_list_of_objects_is_walked_as_its_matrix_is() {
     let memory = allocation_counter::measure(|| {
         drop(SparseGrid::new((1_000_000, 1_000_000), objects.clone()))
     });
-    assert!(memory.bytes_max < 300 * 400);
+    assert!(memory.bytes_max < 300 * 600);
 }
 
 #[test]

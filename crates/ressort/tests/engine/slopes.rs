@@ -284,3 +284,34 @@ fn surfaces_convey_slip_and_bounce() {
         assert!(rig.get(bouncer).on_floor());
     });
 }
+
+/// A move that bounces takes no short way along a floor, and with no bounce it slides all the same.
+#[test]
+fn a_plain_walk_over_any_ground_ends_as_the_general_slide_does() {
+    use rand::RngExt;
+    let mut rng = seeded(5);
+    in_every_frame(|rig| {
+        let heights =
+            (0..40).map(|n| (20.0 * f64::from(n), f64::from(rng.random_range(0..3)) * 7.0));
+        let line: Vec<_> = heights.collect();
+        rig.solid(Shape::chain(rig.points(&line[..20])));
+        for &[a, b] in line[19..].array_windows() {
+            rig.solid(Shape::polygon(rig.points(&[a, b, (b.0, 50.0), (a.0, 50.0)])));
+        }
+        for shape in [rig.rect(10.0, -30.0, 12.0, 14.0).into(), rig.disc((16.0, -30.0), 7.0)] {
+            let id = rig.add(CharacterDef { bounce: 0.0, ..CharacterDef::new(shape) });
+            rig.steps(60);
+            while rig.x(id) < 740.0 {
+                let delta =
+                    rig.vector(([-1.5, -0.3, 0.61, 2.0, 3.1][rng.random_range(0..5)], 0.25));
+                let long = rig.world.check_move(id, delta, Some(Response::Bounce)).unwrap();
+                let short = rig.world.move_character(id, delta).unwrap();
+                rig.near(rig.read_vector(short.position - long.position).length(), 0.0, 1e-3);
+                assert_eq!(short.hits().len(), long.hits().len(), "{short:?} {long:?}");
+                for (a, b) in short.hits().iter().zip(long.hits()) {
+                    assert!(a.normal.distance(b.normal) < 1e-5, "{short:?} {long:?}");
+                }
+            }
+        }
+    });
+}

@@ -8,6 +8,7 @@
 //! cells lie inside one of them, and a body's whole neighbourhood costs a single lookup.
 
 use glam::{IVec2, UVec2};
+use std::array::from_fn;
 use std::sync::Arc;
 
 const CHUNK: i32 = 32;
@@ -159,11 +160,23 @@ impl Cells {
         let last = (size - 1 + SHIFT) / CHUNK;
         for place in area(IVec2::ZERO, last) {
             let (corner, mut chunk) = (place * CHUNK - SHIFT, Chunk::EMPTY);
-            for cell in area(corner.max(IVec2::ZERO), (corner + CHUNK + STRIDE).min(size) - 1) {
-                let content = content(cell);
-                if content.0 != 0 {
-                    chunk.put(cell - corner, content);
+            // For each plane, a word of bits for each row that the chunk's windows see.
+            let mut lines = [[0u64; 4]; (CHUNK + STRIDE) as usize];
+            let (first, end) = (corner.max(IVec2::ZERO), (corner + CHUNK + STRIDE).min(size));
+            for y in first.y..end.y {
+                for x in first.x..end.x {
+                    let ((index, plane), at) =
+                        (content(IVec2::new(x, y)), IVec2::new(x, y) - corner);
+                    lines[at.y as usize][plane as usize] |= u64::from(index != 0) << at.x;
+                    if at.max_element() < CHUNK {
+                        chunk.indices[(at.y * CHUNK + at.x) as usize] = index;
+                    }
                 }
+            }
+            for (number, window) in chunk.windows.iter_mut().enumerate() {
+                let [x, y] = [number % 8, number / 8].map(|it| it * STRIDE as usize);
+                let row = |row: usize, plane: usize| (lines[y + row][plane] >> x) as u8;
+                *window = from_fn(|plane| u64::from_le_bytes(from_fn(|it| row(it, plane))));
             }
             if !chunk.is_empty() {
                 *self.slot(place) = Some(chunk.into());
@@ -237,7 +250,7 @@ impl Cells {
     }
 
     /// Visits the cells from `lo` to `hi`, both on the map, whose bits `choose` keeps.
-    #[inline]
+    #[inline(always)]
     pub fn each(
         &self,
         lo: IVec2,
@@ -245,16 +258,26 @@ impl Cells {
         choose: impl Fn(&Window) -> u64,
         mut visit: impl FnMut(IVec2),
     ) {
+        let corner = corner_of(lo);
+        if (hi - corner).max_element() >= 8 {
+            return self.each_widely(lo, hi, &choose, &mut visit);
+        }
+        each_bit(corner, choose(self.window(lo)) & patch(lo - corner, hi - corner), visit);
+    }
+
+    fn each_widely(
+        &self,
+        lo: IVec2,
+        hi: IVec2,
+        choose: &dyn Fn(&Window) -> u64,
+        visit: &mut dyn FnMut(IVec2),
+    ) {
         let mut scan = |lo: IVec2, hi: IVec2| {
             let first = corner_of(lo);
             for corner in area(IVec2::ZERO, (hi - first) >> 3).map(|step| first + step * 8) {
                 let wanted =
                     patch((lo - corner).max(IVec2::ZERO), (hi - corner).min(IVec2::splat(7)));
-                let mut bits = choose(self.window(corner)) & wanted;
-                while bits != 0 {
-                    visit(corner + first_of(bits));
-                    bits &= bits - 1;
-                }
+                each_bit(corner, choose(self.window(corner)) & wanted, &mut *visit);
             }
         };
         if (hi - lo).max_element() < CHUNK {
@@ -266,6 +289,14 @@ impl Cells {
                 chunks.for_each(|(lo, hi)| scan(lo, hi));
             }
         }
+    }
+}
+
+#[inline(always)]
+fn each_bit(corner: IVec2, mut bits: u64, mut visit: impl FnMut(IVec2)) {
+    while bits != 0 {
+        visit(corner + first_of(bits));
+        bits &= bits - 1;
     }
 }
 

@@ -6,6 +6,7 @@
 
 use super::cells::{Plane, columns, corner_of, patch, rows};
 use super::{Neighbourhood, Reach};
+use crate::error::MAX_MAGNITUDE;
 use crate::geometry::Bounds;
 use crate::handle::{Collider, Id};
 use crate::scalar::Bounded;
@@ -57,8 +58,8 @@ impl Leeway {
     #[inline(always)]
     pub fn allows(&self, terrain: &Terrain, from: DVec2, to: DVec2, standing: bool) -> bool {
         let Bounds { min, max } = self.centres;
-        let outside = (min - from.min(to)).max(from.max(to) - max).max_element();
-        (outside <= 0.0)
+        // In this order a `to` that is no number is kept, and fails the test.
+        (min.cmple(from.min(to)) & from.max(to).cmple(max)).all()
             & (self.revision == terrain.revision)
             & (standing == (self.floor.0 != Self::AIR.0))
     }
@@ -110,6 +111,8 @@ impl Leeway {
         }
         (lo.x, hi.x) = clear_run(occupied_columns(obstacles & rows(lo.y, hi.y)), lo.x, hi.x);
         let open = Bounds { min: map.corner(corner + lo), max: map.corner(corner + hi + 1) };
+        // So that a stride never takes a body out of range.
+        (open.magnitude() < MAX_MAGNITUDE.into()).then_some(())?;
         let mut centres = Bounds { min: open.min + margin, max: open.max - margin };
         if let Some(floor) = floor {
             let under = floor.x - corner.x;

@@ -141,13 +141,15 @@ impl TileMap {
             return Err(CHECK.error("cells", problem));
         }
         let mut contents = Vec::with_capacity(values.len());
-        let mut last = (0, (0, Plane::Open));
+        // By their lowest byte, which spares nearly every search of the palette.
+        let mut recent = [(0, (0, Plane::Open)); 256];
         for (y, row) in (0..).zip(values.chunks(width)) {
             for (x, &value) in (0..).zip(row) {
-                if value != last.0 && value != 0 {
-                    last = (value, self.content_of(value)?);
+                let known = &mut recent[value as u8 as usize];
+                if known.0 != value {
+                    *known = (value, self.content_of(value)?);
                 }
-                contents.push(if value == 0 { (0, Plane::Open) } else { last.1 });
+                contents.push(known.1);
                 self.digest = self.digest.wrapping_add(cell_hash(IVec2::new(x, y), value));
             }
         }
@@ -319,17 +321,17 @@ impl TileMap {
         found
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn visit<'a>(
         &'a self,
         corridor: &mut Corridor,
         mask: u32,
         roles: Roles,
-        visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
+        visit: &mut dyn FnMut(&Piece<'a>, &mut Corridor),
     ) {
-        let Some((lo, hi)) = self.range(&corridor.swept).filter(|_| self.layers & mask != 0) else {
-            return;
-        };
+        let answers =
+            self.layers & mask != 0 && (roles != Roles::only(Role::Zone) || self.has_zones());
+        let Some((lo, hi)) = self.range(&corridor.swept).filter(|_| answers) else { return };
         let mut visit_range = |lo, hi, corridor: &mut Corridor| {
             self.cells.each(
                 lo,

@@ -3,12 +3,18 @@
 //! A new leaf descends toward the child that it enlarges least, and rotations on the way back up
 //! keep the tree shallow and its boxes small. A moving leaf is stored with room to spare, and is
 //! reinserted only when it leaves that room. The tree's shape must never show in a result:
-//! callers settle ties by id.
+//! callers settle ties by id. Small searches take a shortcut through [`Bins`].
+
+mod bins;
 
 use crate::geometry::{Bounds, Corridor};
+use bins::{Bins, ROOM};
 use glam::DVec2;
 
 const NONE: u32 = u32::MAX;
+
+/// The leaves that a small search has found.
+type Shortlist = [u32; 32];
 
 /// Boxes found by small whole-number keys.
 #[derive(Clone, Debug)]
@@ -17,6 +23,7 @@ pub(crate) struct BoxTree {
     free: Vec<u32>,
     leaves: Vec<u32>,
     root: u32,
+    bins: Bins,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +37,8 @@ struct Node {
 
 impl Default for BoxTree {
     fn default() -> Self {
-        Self { nodes: Vec::new(), free: Vec::new(), leaves: Vec::new(), root: NONE }
+        let (nodes, free, leaves, bins) = Default::default();
+        Self { nodes, free, leaves, root: NONE, bins }
     }
 }
 
@@ -57,6 +65,12 @@ impl BoxTree {
             self.leaves.resize(key as usize + 1, NONE);
         }
         self.leaves[key as usize] = leaf;
+        self.bins.insert(leaf, &bounds);
+        let count = (self.nodes.len() - self.free.len()) / 2 + 1;
+        if self.bins.are_stale(count) {
+            let leaves = self.leaves.iter().filter(|&&leaf| leaf != NONE);
+            self.bins.lay_out(count, leaves.map(|&leaf| (leaf, self.nodes[leaf as usize].bounds)));
+        }
         if self.is_empty() {
             self.root = leaf;
             return;
@@ -93,6 +107,7 @@ impl BoxTree {
         let Some(leaf) = self.leaf(key) else { return };
         self.leaves[key as usize] = NONE;
         self.free.push(leaf);
+        self.bins.remove(leaf, &self.nodes[leaf as usize].bounds);
         let fork = self.node(leaf).parent;
         if fork == NONE {
             self.root = NONE;
@@ -105,32 +120,64 @@ impl BoxTree {
         self.mend_from(self.node(sibling).parent);
     }
 
-    /// Whether any box may touch `bounds`.
+    /// Whether any box touches `bounds`.
     #[inline]
     pub fn any_near(&self, bounds: &Bounds) -> bool {
-        !self.is_empty() && self.any_under(self.root, bounds)
+        let mut found = false;
+        self.visit(&mut Corridor::still(*bounds), &mut |_, corridor| {
+            found = true;
+            corridor.close();
+        });
+        found
     }
 
-    fn any_under(&self, index: u32, bounds: &Bounds) -> bool {
-        let node = self.node(index);
-        node.bounds.meets(bounds)
-            && (node.height == 0
-                || node.children.iter().any(|&child| self.any_under(child, bounds)))
+    /// Visits the key of every box that the corridor may meet; along a long one, roughly nearest first.
+    #[inline(always)]
+    pub fn visit(&self, corridor: &mut Corridor, visit: &mut dyn FnMut(u32, &mut Corridor)) {
+        if !self.is_empty() && corridor.swept.meets(&self.node(self.root).bounds) {
+            self.search(corridor, visit);
+        }
     }
 
-    /// Visits the key of every box that the corridor may meet, roughly nearest first.
-    #[inline]
-    pub fn visit(&self, corridor: &mut Corridor, visit: &mut impl FnMut(u32, &mut Corridor)) {
-        if !self.is_empty() && corridor.meets(&self.node(self.root).bounds) {
+    #[inline(never)]
+    fn search(&self, corridor: &mut Corridor, visit: &mut dyn FnMut(u32, &mut Corridor)) {
+        let mut found = Shortlist::default();
+        if let Some(count) = self.shortlist(&corridor.swept, &mut found) {
+            for node in found[..count].iter().map(|&leaf| self.node(leaf)) {
+                if corridor.meets(&node.bounds) {
+                    visit(node.children[0], corridor);
+                }
+            }
+        } else if corridor.meets(&self.node(self.root).bounds) {
             self.visit_under(self.root, corridor, visit);
         }
+    }
+
+    /// Lists the leaves that meet an area and gives their number, if the bins can tell.
+    #[inline(always)]
+    fn shortlist(&self, area: &Bounds, found: &mut Shortlist) -> Option<usize> {
+        let mut count = 0;
+        let is_whole = self.bins.all_lists(
+            area,
+            #[inline(always)]
+            |leaves| {
+                let earlier = count;
+                for &leaf in leaves {
+                    let known = found[..earlier].iter().fold(false, |any, &it| any | (it == leaf));
+                    found[count % found.len()] = leaf;
+                    count += usize::from(self.node(leaf).bounds.meets(area) & !known);
+                }
+                count + ROOM < found.len()
+            },
+        );
+        is_whole.then_some(count)
     }
 
     fn visit_under(
         &self,
         index: u32,
         corridor: &mut Corridor,
-        visit: &mut impl FnMut(u32, &mut Corridor),
+        visit: &mut dyn FnMut(u32, &mut Corridor),
     ) {
         let mut node = self.node(index);
         while node.height > 0 {
@@ -197,11 +244,11 @@ impl BoxTree {
         }
     }
 
-    /// Refits from `fork` up to the root. At each fork a child may change places with a nephew,
+    /// Refits from `fork` up, until nothing changes. At each fork a child may change places with a nephew,
     /// if that mends the balance, or keeps it and makes the boxes smaller.
     fn mend_from(&mut self, mut fork: u32) {
         while fork != NONE {
-            let [a, b] = self.node(fork).children;
+            let before @ Node { children: [a, b], .. } = *self.node(fork);
             let lean = |x: u32, y: u32| x.abs_diff(y).saturating_sub(2);
             let mut best = ((lean(self.node(a).height, self.node(b).height), 0.0), None);
             for (uncle, parent) in [(a, b), (b, a)] {
@@ -224,7 +271,9 @@ impl BoxTree {
             } else {
                 self.link(fork, [a, b]);
             }
-            fork = self.node(fork).parent;
+            let after = self.node(fork);
+            let is_same = (after.bounds, after.height) == (before.bounds, before.height);
+            fork = if is_same { NONE } else { after.parent };
         }
     }
 }
@@ -243,16 +292,22 @@ mod tests {
             let key = if round < 2000 { round } else { rng.random_range(0..2000) };
             let centre = match round < 2000 {
                 true => DVec2::new(f64::from(round), 0.0),
-                false => DVec2::new(rng.random_range(0.0..500.0), rng.random_range(0.0..500.0)),
+                false => DVec2::from(
+                    [(); 2].map(|()| libm::pow(rng.random_range(-1.0..1.0), 3.0) * 900.0),
+                ),
             };
-            let bounds = Bounds::around(centre, DVec2::splat(rng.random_range(0.1..9.0)));
+            let scale = if rng.random_bool(0.003) { 100.0 } else { 1.0 };
+            let centre = centre * if rng.random_bool(0.01) { 1e12 } else { 1.0 };
+            let half = [(); 2].map(|()| scale * rng.random_range(0.1..9.0));
+            let bounds = Bounds::around(centre, half.into());
             boxes[key as usize] = (round < 2000 || rng.random_bool(0.8)).then_some(bounds);
             match boxes[key as usize] {
                 Some(bounds) => tree.insert(key, bounds),
                 None => tree.remove(key),
             }
-            if round % 100 == 99 {
-                let mut corridor = Corridor::new(bounds, DVec2::new(90.0, -40.0));
+            if round % 20 == 19 {
+                let way = DVec2::new(90.0, -40.0) * libm::pow(rng.random_range(-1.0..1.0), 9.0);
+                let mut corridor = Corridor::new(bounds, way);
                 let mut found = Vec::new();
                 tree.visit(&mut corridor, &mut |key, _| found.push(key));
                 found.sort();
