@@ -28,10 +28,16 @@ pub(crate) use merge::Course;
 pub(crate) use region::Region;
 pub(crate) use water::{Floater, Hull, Turning, Waters};
 
+use crate::geometry::{Bounds, Corridor};
 use crate::handle::{AttractorId, Body, Handles, Id, ParticleId, RegionId};
+use crate::spatial::BoxTree;
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::sync::Arc;
+
+/// Up to this many regions, trying each is quicker than a search.
+const FEW_REGIONS: usize = 16;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fields {
@@ -39,6 +45,9 @@ pub(crate) struct Fields {
     pub attractors: Vec<Attractor>,
     pub region_ids: Handles<RegionId>,
     pub regions: Arc<Vec<Region>>,
+    /// Finds the regions by their indices.
+    #[serde(skip)]
+    region_tree: Arc<BoxTree>,
     pub waters: Waters,
     pub mutual: Option<MutualGravity>,
     /// The masses that particles pull with, where those are not their own.
@@ -52,7 +61,8 @@ pub(crate) struct Fields {
 }
 
 impl Fields {
-    pub fn revive(&self) -> crate::Result<()> {
+    pub fn revive(&mut self) -> crate::Result<()> {
+        (0..self.regions.len()).for_each(|index| self.index_region(index));
         self.mutual.as_ref().map_or(Ok(()), MutualGravity::validate)?;
         self.attractors.iter().try_for_each(Attractor::validate)?;
         self.waters.validate()?;
@@ -110,8 +120,25 @@ impl Fields {
     #[inline]
     pub fn air_at(&self, at: DVec2, mask: u32, dt: f64) -> Medium {
         let mut medium = Medium::default();
-        self.regions.iter().for_each(|region| region.act(at, mask, dt, &mut medium));
+        if self.regions.len() <= FEW_REGIONS {
+            self.regions.iter().for_each(|region| region.act(at, mask, dt, &mut medium));
+        } else {
+            let (mut near, here) = (SmallVec::<[u32; 32]>::new(), Bounds { min: at, max: at });
+            self.region_tree.visit(&mut Corridor::still(here), &mut |index, _| near.push(index));
+            // Sums must not depend on the order in which a search finds things.
+            near.sort_unstable();
+            near.iter().for_each(|&it| self.regions[it as usize].act(at, mask, dt, &mut medium));
+        }
         medium
+    }
+
+    /// Must follow any change of the region at this index, and its removal.
+    pub fn index_region(&mut self, index: usize) {
+        let tree = Arc::make_mut(&mut self.region_tree);
+        match self.regions.get(index) {
+            Some(region) => tree.insert(index as u32, region.bounds),
+            None => tree.remove(index as u32),
+        }
     }
 }
 

@@ -59,7 +59,7 @@ impl RegionDef {
 #[serde(try_from = "RegionDef")]
 pub(crate) struct Region {
     pub def: RegionDef,
-    bounds: Bounds,
+    pub bounds: Bounds,
     /// None if it fills its bounds.
     parts: Vec<Convex>,
     drag: f64,

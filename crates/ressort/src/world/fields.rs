@@ -52,6 +52,7 @@ impl World {
     pub fn add_region(&mut self, def: RegionDef) -> Result<RegionId> {
         let (region, fields) = (Region::new(def)?, &mut self.state.fields);
         Arc::make_mut(&mut fields.regions).push(region);
+        fields.index_region(fields.regions.len() - 1);
         Ok(fields.region_ids.insert(self.lineage.maker()))
     }
 
@@ -74,6 +75,7 @@ impl World {
     pub fn redefine_region(&mut self, id: RegionId, def: RegionDef) -> Result<()> {
         let (index, region) = (self.region_index(id)?, Region::new(def)?);
         Arc::make_mut(&mut self.state.fields.regions)[index] = region;
+        self.state.fields.index_region(index);
         Ok(())
     }
 
@@ -194,6 +196,7 @@ impl World {
         let fields = &mut self.state.fields;
         let index = fields.region_ids.remove(self.lineage.check(id)?)?;
         Arc::make_mut(&mut fields.regions).swap_remove(index);
+        [fields.regions.len(), index].into_iter().for_each(|index| fields.index_region(index));
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use crate::rig::*;
 use glam::DVec2;
+use rand::RngExt;
 use ressort::*;
 
 #[test]
@@ -128,4 +129,33 @@ fn an_agent_wades_through_water_and_a_gale_blows_it_away() {
     world.add_region(RegionDef { wind: Vec2::new(0.0, 5000.0), ..RegionDef::default() }).unwrap();
     world.steps(120);
     assert!(world.particle(agent).unwrap().position().y > 500.0);
+}
+
+#[test]
+fn among_many_regions_a_body_feels_those_that_hold_it_whatever_has_been_changed() {
+    let (mut rng, mut world) = (seeded(1), World::new(WorldDef::default()).unwrap());
+    let mut point = |side: f32| Vec2::new(rng.random(), rng.random()) * side;
+    let mut region = || {
+        let shape = Some(Rect { min: point(500.0), size: point(90.0) + 1.0 }.into());
+        RegionDef { shape, acceleration: point(60.0), ..RegionDef::default() }
+    };
+    let ids = [(); 200].map(|()| world.add_region(region()).unwrap());
+    for &[removed, moved, _] in ids.as_chunks().0 {
+        world.remove(removed).unwrap();
+        world.redefine_region(moved, region()).unwrap();
+    }
+    let places = [(); 300].map(|()| point(500.0));
+    world
+        .add_particles(places.map(|at| ParticleDef { solid: false, ..ParticleDef::at(at) }))
+        .unwrap();
+    let loaded = World::from_snapshot(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap());
+    for mut world in [world, loaded] {
+        world.step();
+        for ((_, particle), at) in world.particles().zip(places) {
+            let holds = |def: &&RegionDef| def.shape.as_ref().unwrap().bounds().contains(at);
+            let regions = world.regions().map(|(_, def)| def).filter(holds);
+            let expected = regions.map(|def| def.acceleration / 60.0).sum();
+            assert!(particle.velocity().distance(expected) < 1e-4, "at {at}");
+        }
+    }
 }

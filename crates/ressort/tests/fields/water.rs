@@ -274,3 +274,42 @@ fn a_body_floats_between_two_waters() {
         rig.near(rig.feet(id), 105.0, 0.01);
     });
 }
+
+#[test]
+fn waters_that_overlap_lift_as_one() {
+    let others: [fn(&Rig) -> Shape; 4] = [
+        |rig| rig.rect(-500.0, 0.0, 1000.0, 500.0).into(),
+        |rig| rig.rect(3.0, 4.0, 100.0, 100.0).into(),
+        |rig| Shape::polygon(rig.points(&[(-40.0, 2.0), (30.0, 9.0), (0.0, 80.0)])),
+        |rig| rig.disc((5.0, 51.0), 50.0),
+    ];
+    for other in others {
+        in_every_frame(|rig| {
+            rig.sea();
+            let mut doubled = rig.fork();
+            doubled.world.add_water(other(rig)).unwrap();
+            doubled.world.add_water(rig.disc((-4.0, 12.0), 9.0)).unwrap();
+            let [once, twice] = [rig, &mut doubled].map(|rig| {
+                let shape = rig.rect(-16.0, -24.0, 32.0, 32.0);
+                let raft = rig.add(CharacterDef { density: 0.5, ..shape.into() });
+                let ball = rig.ball((0.0, -5.0), 10.0, 0.7);
+                rig.steps(40);
+                [rig.feet(raft), rig.place_of(ball).y]
+            });
+            (0..2).for_each(|body| doubled.near(twice[body], once[body], 0.02));
+        });
+    }
+}
+
+#[test]
+fn where_waters_overlap_their_mean_density_counts() {
+    in_every_frame(|rig| {
+        rig.sea();
+        let brine = WaterDef { density: 3.0, ..rig.rect(-100.0, 8.0, 200.0, 100.0).into() };
+        rig.world.add_water(brine).unwrap();
+        let id = rig.add(CharacterDef { density: 0.75, ..rig.rect(0.0, -16.0, 32.0, 32.0).into() });
+        rig.steps(1200);
+        // It weighs as 24 of plain water: 8 of that, and 8 at twice the density.
+        rig.near(rig.feet(id), 16.0, 0.01);
+    });
+}

@@ -1,6 +1,7 @@
 //! Water: zones that have a density, a drag and a current.
 
 mod float;
+mod mingle;
 mod overlap;
 mod raft;
 
@@ -131,6 +132,19 @@ pub(crate) struct Immersion {
     pub centre: DVec2,
 }
 
+impl Immersion {
+    /// Adds this share of a body, with this first moment, that lies in water which would give it
+    /// `whole`. Such sums are still to be divided by `displaced`.
+    #[inline]
+    fn add(&mut self, whole: &Self, share: f64, moment: DVec2) {
+        self.share += whole.share * share;
+        self.displaced += whole.displaced * share;
+        self.drag += whole.drag * share;
+        self.current += whole.current * share;
+        self.centre += moment * whole.displaced;
+    }
+}
+
 /// A convex piece of water.
 #[derive(Clone, Copy)]
 struct Pool<'a> {
@@ -142,11 +156,20 @@ struct Pool<'a> {
 }
 
 impl Pool<'_> {
+    /// The sums for a body that is wholly in it.
+    #[inline]
+    fn whole(&self) -> Immersion {
+        let (displaced, Water { drag, current, .. }) = (f64::from(self.water.density), *self.water);
+        let (drag, current) = (displaced * f64::from(drag), displaced * current.as_dvec2());
+        Immersion { share: 1.0, displaced, drag, current, centre: DVec2::ZERO }
+    }
+
     /// Takes in a box of the same water that adjoins this one along an axis.
     fn absorb(&mut self, next: &Self, axis: usize) -> bool {
         let (ours, theirs, across) = (self.bounds, next.bounds, 1 - axis);
         let joins = self.shape.or(next.shape).is_none()
             && self.water == next.water
+            && (self.rank.0, self.rank.1) == (next.rank.0, next.rank.1)
             && (ours.max[axis] - theirs.min[axis]).abs() <= 1e-6 * theirs.size()[axis]
             && (ours.min[across], ours.max[across]) == (theirs.min[across], theirs.max[across]);
         self.bounds = if joins { ours.union(&theirs) } else { ours };
@@ -156,7 +179,10 @@ impl Pool<'_> {
 
 /// The pieces of water near a body.
 #[derive(Default)]
-pub(crate) struct Nearby<'a>(SmallVec<[Pool<'a>; 32]>);
+pub(crate) struct Nearby<'a> {
+    pools: SmallVec<[Pool<'a>; 32]>,
+    overlap: bool,
+}
 
 impl Waters {
     pub fn validate(&self) -> Result<()> {
@@ -227,7 +253,7 @@ impl Waters {
         mask: u32,
         nearby: &mut Nearby<'a>,
     ) {
-        let pools = &mut nearby.0;
+        let pools = &mut nearby.pools;
         pools.clear();
         terrain.visit(&mut Corridor::still(bounds), mask, ZONES, &mut |piece, _| {
             if let Some(water) = self.filling(piece) {
@@ -250,44 +276,51 @@ impl Waters {
                 pools.dedup_by(|next, kept| kept.absorb(next, axis));
             }
         }
+        nearby.overlap = mingle::any_overlap(pools);
     }
 }
 
 impl Nearby<'_> {
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.pools.is_empty()
     }
 
     fn densest(&self) -> f64 {
-        self.0.iter().fold(0.0, |most, pool| f64::from(pool.water.density).at_least(most))
+        self.pools.iter().fold(0.0, |most, pool| f64::from(pool.water.density).at_least(most))
     }
 
-    pub fn immersion(&self, hull: &Hull, at: DVec2) -> Immersion {
+    /// The sums of [`Immersion::add`], if no two pools overlap.
+    #[inline]
+    fn immerse(&self, hull: &Hull, at: DVec2) -> Immersion {
         let (whole, own, mut sum) = (hull.whole(), hull.bounds(), Immersion::default());
         let per_area = whole.area.recip();
-        for &Pool { bounds, shape, water, .. } in &self.0 {
-            let (bounds, density) = (bounds.moved(-at), f64::from(water.density));
-            let patch = match shape {
+        for pool in &self.pools {
+            let bounds = pool.bounds.moved(-at);
+            let patch = match pool.shape {
                 None if bounds.holds(&own) => whole,
-                _ => {
+                shape => {
                     hull.within(&own, &bounds, shape.map(|(convex, origin)| (convex, origin - at)))
                 }
             };
-            let displaced = density * patch.area * per_area;
-            sum.share += patch.area * per_area;
-            sum.displaced += displaced;
-            sum.drag += displaced * f64::from(water.drag);
-            sum.current += displaced * water.current.as_dvec2();
-            sum.centre += patch.moment * (density * per_area);
+            sum.add(&pool.whole(), patch.area * per_area, patch.moment * per_area);
         }
+        sum
+    }
+
+    pub fn immersion(&self, hull: &Hull, at: DVec2) -> Immersion {
+        let sum = if self.overlap {
+            mingle::immerse(&self.pools, hull, at)
+        } else {
+            self.immerse(hull, at)
+        };
         // A flat outline gives no number at all.
         if sum.share.is_nan() || sum.share < 1e-12 {
             return Immersion::default();
         }
         Immersion {
             share: sum.share.at_most(1.0),
-            // Waters that overlap must not lift twice.
+            // The shapes of one kind of tile may overlap.
             displaced: sum.displaced / sum.share.at_least(1.0),
             drag: sum.drag / sum.displaced,
             current: sum.current / sum.displaced,

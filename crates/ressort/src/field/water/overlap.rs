@@ -6,7 +6,7 @@ use glam::DVec2;
 use smallvec::SmallVec;
 use std::f64::consts::PI;
 
-type Ring = SmallVec<[DVec2; 64]>;
+pub(super) type Ring = SmallVec<[DVec2; 64]>;
 
 /// The shape of a body, about its own centre.
 #[derive(Clone, Copy, Debug)]
@@ -49,11 +49,11 @@ impl Patch {
     }
 }
 
-fn edges(ring: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
+pub(super) fn edges(ring: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
     ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
 }
 
-fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
+pub(super) fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
     [min, DVec2::new(max.x, min.y), max, DVec2::new(min.x, max.y)]
 }
 
@@ -86,19 +86,26 @@ fn ring_in_disc(ring: &[DVec2], centre: DVec2, radius: f64) -> Patch {
     Patch { area, moment: moment + centre * area }
 }
 
+/// Fills `kept` with what a polygon has within an edge, given as a point and the way along it.
+pub(super) fn clip(ring: &[DVec2], (from, along): (DVec2, DVec2), kept: &mut Ring) {
+    let depth = |point: DVec2| along.perp_dot(point - from);
+    kept.clear();
+    for (a, b) in edges(ring) {
+        let (at_a, at_b) = (depth(a), depth(b));
+        if at_a >= 0.0 {
+            kept.push(a);
+        }
+        if at_a != 0.0 && at_b != 0.0 && (at_a > 0.0) != (at_b > 0.0) {
+            kept.push(a + (b - a) * (at_a / (at_a - at_b)));
+        }
+    }
+}
+
 /// What any polygon shares with a convex one that is wound from +x toward +y.
 fn ring_in_convex(ring: &[DVec2], convex: &[DVec2]) -> Patch {
     let (mut kept, mut next) = (Ring::from_slice(ring), Ring::new());
     for (from, to) in edges(convex) {
-        let depth = |point: DVec2| (to - from).perp_dot(point - from);
-        next.clear();
-        for (a, b) in edges(&kept) {
-            let (at_a, at_b) = (depth(a), depth(b));
-            next.extend((at_a >= 0.0).then_some(a));
-            next.extend(
-                ((at_a >= 0.0) != (at_b >= 0.0)).then(|| a + (b - a) * (at_a / (at_a - at_b))),
-            );
-        }
+        clip(&kept, (from, to - from), &mut next);
         std::mem::swap(&mut kept, &mut next);
     }
     of_ring(&kept)
@@ -184,10 +191,15 @@ impl Hull<'_> {
             }
             _ => corners(theirs).into(),
         };
+        self.within_ring(&own, &water)
+    }
+
+    /// What it shares with a convex polygon that is wound from +x toward +y.
+    pub(super) fn within_ring(&self, own: &Bounds, water: &[DVec2]) -> Patch {
         match *self {
-            Self::Disc { radius } => ring_in_disc(&water, DVec2::ZERO, radius),
-            Self::Box { .. } => ring_in_convex(&corners(own), &water),
-            Self::Outline(ring) => ring_in_convex(ring, &water),
+            Self::Disc { radius } => ring_in_disc(water, DVec2::ZERO, radius),
+            Self::Box { .. } => ring_in_convex(&corners(*own), water),
+            Self::Outline(ring) => ring_in_convex(ring, water),
         }
     }
 }
