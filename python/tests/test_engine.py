@@ -289,10 +289,10 @@ def test_what_an_agent_left_out_goes_on_following_its_other_settings():
     world = rs.World()
     loose, fixed = world.add_agent((0, 0)), world.add_agent((99, 0), max_acceleration=240)
     loose.radius = 16
-    assert (loose.max_speed, loose.max_acceleration) == (120, 480)
+    assert (loose.max_speed, loose.max_acceleration) == (120, 1200)
     loose.max_speed = fixed.max_speed = 10
     loose.radius = 4
-    assert (loose.max_speed, loose.max_acceleration, fixed.max_acceleration) == (10, 40, 240)
+    assert (loose.max_speed, loose.max_acceleration, fixed.max_acceleration) == (10, 100, 240)
     orc = world.add_character((0, 50, 12, 12), controller=rs.TopDown(speed=50))
     orc.steer(goal=(900, 50))
     orc.avoid = False

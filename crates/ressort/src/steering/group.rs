@@ -42,6 +42,6 @@ impl GroupDef {
     }
 
     pub(super) fn aim(&self) -> Goal<'_> {
-        Goal { point: self.goal, exits: &self.exits }
+        Goal { point: self.goal, exits: &self.exits, stride: None }
     }
 }

@@ -40,8 +40,8 @@ fn accelerating_at_a_goal_overshoots_and_steering_for_a_velocity_stops() {
         let path = track(rig, id, 600);
         let crossings = path.windows(2).filter(|it| (it[0].0.x > 100.0) != (it[1].0.x > 100.0));
         assert!(crossings.count() > 10);
-        // From 60 px/s it stops in 7.5 px.
-        rig.near(path[480..].iter().map(|it| it.0.x).fold(0.0, f64::max), 107.5, 1.5);
+        // From 60 px/s it stops in 3 px.
+        rig.near(path[480..].iter().map(|it| it.0.x).fold(0.0, f64::max), 103.0, 1.5);
 
         let id = steered(&mut other, (0.0, 0.0), Arrive(goal));
         let path = track(&mut other, id, 180);
@@ -103,7 +103,7 @@ fn fleeing_stops_at_its_radius_and_evading_leaves_the_hunters_line() {
         let (from, radius) = (rig.point((0.0, 0.0)).into(), Some(rig.length(100.0)));
         let id = steered(rig, (-10.0, 0.0), Flee { from, radius });
         let (end, velocity) = track(rig, id, 300)[299];
-        rig.near(end.x, -107.5, 1.5);
+        rig.near(end.x, -103.0, 1.5);
         rig.same(velocity.length(), 0.0);
 
         let from = passer_by(rig, (500.0, -100.0)).into();

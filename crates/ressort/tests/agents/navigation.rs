@@ -197,3 +197,27 @@ fn paths_on_edited_maps_agree_with_a_flood_of_the_cells() {
     }
     assert!(outcomes.iter().all(|&count| count > 20), "{outcomes:?}");
 }
+
+#[test]
+fn a_goal_that_keeps_moving_over_a_large_terrain_is_caught_and_the_chase_replays() {
+    let mut world = empty_world();
+    for (x, y) in [(0.0, 0.0), (200.0, 100.0), (400.0, 0.0), (600.0, 100.0)] {
+        world.add_solid(Rect::new(x, y, 10.0, 400.0)).unwrap();
+    }
+    let group = world.add_group(GroupDef::default()).unwrap();
+    let def = AgentDef { radius: 4.0, max_speed: Some(200.0), ..AgentDef::at((100.0, 300.0)) };
+    let hunter = world.add_agent(def.in_group(group)).unwrap();
+    // It runs to and fro along a wall, too near it for the hunter to follow in its track.
+    let prey = |tick: u64| Vec2::new(598.0, 200.0 + (tick % 300).abs_diff(150) as f32);
+    let chase = |world: &mut World| {
+        world.set_group_goal(group, prey(world.ticks())).unwrap();
+        world.step();
+        world.agent(hunter).unwrap().position().distance(prey(world.ticks()))
+    };
+    (0..100).for_each(|_| _ = chase(&mut world));
+    let mut loaded =
+        World::from_snapshot(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap());
+    let ticks = (0..300).position(|_| chase(&mut world) < 12.0).expect("it is caught");
+    (0..=ticks).for_each(|_| _ = chase(&mut loaded));
+    assert_eq!(loaded.state_hash(), world.state_hash());
+}

@@ -22,7 +22,7 @@ pub struct AgentDef {
     pub radius: f32,
     /// By default, 7.5 times its radius a second.
     pub max_speed: Option<f32>,
-    /// The limit on its steering. By default, 4 times `max_speed` a second. It brakes harder if it
+    /// The limit on its steering. By default, 10 times `max_speed` a second. It brakes harder if it
     /// would otherwise run into someone.
     pub max_acceleration: Option<f32>,
     /// A point that it finds its way to, round walls. It takes the place of its group's goal.
@@ -120,7 +120,7 @@ impl AgentDef {
     }
 
     pub(in crate::steering) fn acceleration(&self) -> f32 {
-        self.max_acceleration.unwrap_or((4.0 * self.top_speed()).at_most(MAX_MAGNITUDE))
+        self.max_acceleration.unwrap_or((10.0 * self.top_speed()).at_most(MAX_MAGNITUDE))
     }
 
     /// Says what a world would refuse of it, short of its handles.

@@ -21,6 +21,7 @@ use crate::terrain::Terrain;
 use glam::Vec2;
 use journey::{Gatherings, Journey};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use wish::Habits;
 use xxhash_rust::xxh3::xxh3_64;
@@ -206,6 +207,9 @@ impl<'a> Agent<'a> {
 struct Groups {
     handles: Handles<GroupId>,
     defs: Arc<Vec<GroupDef>>,
+    /// How far each goal that has been moved went the last time.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    strides: BTreeMap<GroupId, f32>,
 }
 
 impl Groups {
@@ -214,12 +218,17 @@ impl Groups {
         Ok(&self.defs[self.handles.index(id)?])
     }
 
+    #[inline]
+    fn goal(&self, id: GroupId) -> Result<Goal<'_>> {
+        Ok(Goal { stride: self.strides.get(&id).copied(), ..self.get(id)?.aim() })
+    }
+
     /// An agent's goal, and the group whose field leads there.
     #[inline]
     fn goal_of(&self, mind: &Mind) -> (Option<GroupId>, Goal<'_>) {
-        match mind.group.filter(|_| mind.goal.is_none()).and_then(|id| self.get(id).ok()) {
-            Some(def) => (mind.group, def.aim()),
-            None => (None, Goal { point: mind.goal, exits: &[] }),
+        match mind.group.filter(|_| mind.goal.is_none()).and_then(|id| self.goal(id).ok()) {
+            Some(goal) => (mind.group, goal),
+            None => (None, Goal { point: mind.goal, exits: &[], stride: None }),
         }
     }
 }
@@ -377,9 +386,12 @@ impl Crowd {
         let (index, has_goal) = (self.groups.handles.index(id)?, def.aim().exists());
         let old = &mut Arc::make_mut(&mut self.groups.defs)[index];
         let moved = (old.goal, &old.exits) != (def.goal, &def.exits);
+        let stride = old.goal.zip(def.goal).map(|(from, to)| from.distance(to));
         *old = def;
         if moved {
-            self.atlas.forget(id);
+            self.groups.strides.remove(&id);
+            self.groups.strides.extend(stride.map(|stride| (id, stride)));
+            self.atlas.doubt(id);
             let members = self.minds.iter().zip(&mut self.memories);
             for (_, memory) in
                 members.filter(|(mind, _)| mind.group == Some(id) && mind.goal.is_none())
@@ -394,7 +406,7 @@ impl Crowd {
     pub fn remove_group(&mut self, id: GroupId) -> Result<()> {
         let index = self.groups.handles.remove(id)?;
         Arc::make_mut(&mut self.groups.defs).swap_remove(index);
-        self.atlas.forget(id);
+        self.groups.strides.remove(&id);
         for index in 0..self.minds.len() {
             if self.minds[index].group == Some(id) {
                 self.change(index, |mind| mind.group = None);
@@ -411,7 +423,7 @@ impl Crowd {
         from: Vec2,
         radius: f32,
     ) -> Result<Option<Way>> {
-        let goal = self.groups.get(id)?.aim();
+        let goal = self.groups.goal(id)?;
         if !goal.exists() {
             return Ok(None);
         }

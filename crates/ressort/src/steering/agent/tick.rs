@@ -29,6 +29,8 @@ pub(super) struct Workings {
     /// The index of each agent among the particles.
     seats: Vec<u32>,
     avoidance: Avoidance,
+    /// What was decided for each agent.
+    velocities: Vec<Vec2>,
 }
 
 #[inline(always)]
@@ -46,7 +48,7 @@ fn is_solid(seat: u32, bodies: &impl Bodies) -> bool {
 
 impl Crowd {
     fn brief(&mut self, bodies: &impl Bodies, dt: f32) {
-        let Workings { briefed, seats, avoidance } = &mut self.scratch.0;
+        let Workings { briefed, seats, avoidance, .. } = &mut self.scratch.0;
         if !std::mem::replace(briefed, true) {
             seats.clear();
             seats.extend(self.minds.iter().map(|mind| match mind.body {
@@ -76,13 +78,22 @@ impl Crowd {
         }
         self.brief(bodies, scenery.dt);
         let mut aloof = self.plan(bodies, scenery, reports);
-        let Workings { seats, avoidance, .. } = &mut self.scratch.0;
+        let Workings { seats, avoidance, velocities, .. } = &mut self.scratch.0;
         bodies.each_character(|body, pose, radius| {
             if self.roll.get(body).is_none() {
                 avoidance.add_bystander(pose, radius);
             }
         });
         avoidance.resolve(scenery);
+        velocities.resize(seats.len(), Vec2::ZERO);
+        let jobs = self.memories.chunks_mut(JOB).zip(velocities.chunks_mut(JOB)).enumerate();
+        scenery.workers.run(jobs, |(job, (memories, velocities))| {
+            for (index, (memory, velocity)) in
+                (job * JOB..).zip(memories.iter_mut().zip(velocities))
+            {
+                (*velocity, memory.sign) = avoidance.outcome(index);
+            }
+        });
         let is_solid = |index| seats.get(index).is_some_and(|&seat| is_solid(seat, bodies));
         bodies.each_character(|_, Pose { position, velocity }, radius| {
             let reach = CHARACTER_REACH * (radius + velocity.length() * scenery.dt);
@@ -148,14 +159,14 @@ impl Crowd {
     /// character by its handle.
     #[inline]
     pub fn each_decision(
-        &mut self,
+        &self,
         mut particle: impl FnMut(u32, Vec2),
         mut character: impl FnMut(CharacterId, Vec2),
     ) {
-        let Workings { seats, avoidance, .. } = &self.scratch.0;
-        for (index, (&seat, memory)) in seats.iter().zip(&mut self.memories).enumerate() {
-            let velocity;
-            (velocity, memory.sign) = avoidance.outcome(index);
+        let Workings { seats, velocities, .. } = &self.scratch.0;
+        for (index, (&seat, &velocity)) in
+            seats.iter().zip(velocities).enumerate().take(self.minds.len())
+        {
             if seat != NO_SEAT {
                 particle(seat, velocity);
             } else if let Body::Character(id) = self.minds[index].body {

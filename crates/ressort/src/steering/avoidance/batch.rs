@@ -1,7 +1,7 @@
 //! Steering sixteen agents that stand close together.
 
 use super::cones::Cones;
-use super::figure::{Figure, Gait, JOSTLING, Will};
+use super::figure::{Figure, GENTLY, Gait, JOSTLING, Will};
 use super::jostle::{Encounter, Jostle};
 use super::limits::{Close, Limits};
 use super::neighbours::{Nearby, PAGE, Sieve};
@@ -72,6 +72,9 @@ impl Job<'_> {
             let [x, y, rank, party] = columns(simd, |lane| &self.wills[lanes[lane].index()].0);
             let [max_speed, acceleration, closing_time, sight] =
                 columns(simd, |lane| &gaits[lane].powers);
+            let wish = Vectors { x, y };
+            let wanted = only(vexation.simd_le(0.0), (wish - velocity).length());
+            let wanted = greater(wanted, max_speed * (GENTLY * self.scenery.dt));
             let batch = Batch {
                 job: self,
                 figures,
@@ -81,7 +84,7 @@ impl Job<'_> {
                 velocity,
                 radius,
                 max_speed,
-                most_change: acceleration * self.scenery.dt,
+                most_change: lesser(acceleration * self.scenery.dt, wanted),
                 closing_time,
                 sight,
                 rank,
@@ -91,7 +94,7 @@ impl Job<'_> {
                 jostling: vexation.simd_gt(JOSTLING),
             };
             self.gather(position.surroundings(0.0), (radius + sight).reduce_max(), nearby);
-            let [moves, signs] = batch.steer(Vectors { x, y }, nearby, close);
+            let [moves, signs] = batch.steer(wish, nearby, close);
             let outcomes = &mut outcomes[range.start - self.first..][..figures.len()];
             for ((outcome, moves), sign) in outcomes.iter_mut().zip(rows(moves)).zip(rows(signs)) {
                 *outcome = [moves, sign];

@@ -22,7 +22,7 @@ mod limits;
 mod neighbours;
 mod press;
 
-pub(super) use figure::{AIMLESS, AT_REST, Figure, Gait, RETURNING, Sign, Will};
+pub(super) use figure::{AIMLESS, AT_REST, Figure, GENTLY, Gait, RETURNING, Sign, Will};
 
 use super::lanes::Row;
 use super::{Pose, Scenery};
@@ -30,6 +30,7 @@ use crate::scalar::Bounded;
 use crate::spatial::{NeighbourGrid, Placed, Wrap};
 use batch::Job;
 use glam::Vec2;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Agents to a job.
 const JOB: usize = 512;
@@ -77,7 +78,7 @@ pub(super) struct Avoidance {
     /// Tier by tier, in the order of the grids.
     outcomes: Vec<Outcome>,
     /// Where each body's outcome is.
-    places: Vec<u32>,
+    places: Vec<AtomicU32>,
     members: Vec<Figure>,
 }
 
@@ -107,16 +108,17 @@ impl Avoidance {
         self.sort(scenery);
         let Self { wills, gaits, tiers, outcomes, places, .. } = self;
         outcomes.resize(gaits.len(), Outcome::default());
-        places.resize(gaits.len(), 0);
+        places.resize_with(gaits.len(), AtomicU32::default);
         let mut start = 0;
         for Tier { grid, .. } in &*tiers {
             let outcomes = &mut outcomes[start..start + grid.items().len()];
             scenery.workers.run(outcomes.chunks_mut(JOB).enumerate(), |(job, outcomes)| {
-                Job { grid, first: job * JOB, wills, gaits, tiers, scenery }.run(outcomes);
+                let first = job * JOB;
+                Job { grid, first, wills, gaits, tiers, scenery }.run(outcomes);
+                for (figure, place) in grid.items()[first..].iter().zip(start + first..).take(JOB) {
+                    places[figure.index()].store(place as u32, Relaxed);
+                }
             });
-            for (figure, place) in grid.items().iter().zip(start as u32..) {
-                places[figure.index()] = place;
-            }
             start += grid.items().len();
         }
     }
@@ -151,7 +153,7 @@ impl Avoidance {
     #[inline]
     pub fn outcome(&self, index: usize) -> (Vec2, Sign) {
         let [[x, y, intent_x, intent_y], [rank, vexation, pressure, _]] =
-            self.outcomes[self.places[index] as usize];
+            self.outcomes[self.places[index].load(Relaxed) as usize];
         (Vec2::new(x, y), Sign { intent: Vec2::new(intent_x, intent_y), rank, vexation, pressure })
     }
 

@@ -85,8 +85,10 @@ struct Workings {
     /// The index of each member among the particles.
     seats: Vec<Vec<u32>>,
     grids: Vec<NeighbourGrid<Boid>>,
-    /// The boids before they are sorted, and then their new velocities in the grid's order.
+    /// The boids before they are sorted.
     boids: Vec<Vec<Boid>>,
+    /// One flock's new velocities, in the grid's order.
+    steered: Vec<Vec2>,
     /// The new velocities in the members' order.
     velocities: Vec<Vec<Vec2>>,
 }
@@ -170,7 +172,7 @@ impl Flocks {
     /// Works out every boid's next velocity.
     pub fn decide(&mut self, bodies: &impl Bodies, scenery: Scenery) {
         self.seats(bodies);
-        let (Workings { seats, grids, boids, velocities, .. }, workers) =
+        let (Workings { seats, grids, boids, steered, velocities, .. }, workers) =
             (&mut self.scratch.0, scenery.workers);
         grids.resize_with(self.all.len(), NeighbourGrid::default);
         boids.resize_with(self.all.len(), Vec::new);
@@ -196,15 +198,16 @@ impl Flocks {
                 Some((stimulus, reaction))
             });
             let stimuli: SmallVec<[_; 16]> = stimuli.collect();
-            let (grid, boids) = (&grids[index], &mut boids[index]);
+            let (grid, count) = (&grids[index], seats[index].len());
             let rules = Rules::new(&flock.def, grid, &stimuli, scenery);
-            workers.run(boids.chunks_mut(JOB).enumerate(), |(job, boids)| {
-                rules.apply(job * JOB, boids);
+            steered.resize(steered.len().max(count), Vec2::ZERO);
+            workers.run(steered[..count].chunks_mut(JOB).enumerate(), |(job, steered)| {
+                rules.apply(job * JOB, steered);
             });
-            velocities[index].resize(boids.len(), Vec2::ZERO);
+            velocities[index].resize(count, Vec2::ZERO);
             workers.run(velocities[index].chunks_mut(COPYING).enumerate(), |(job, velocities)| {
                 for (member, velocity) in (job * COPYING..).zip(velocities) {
-                    *velocity = boids[grid.place_of(member)].velocity();
+                    *velocity = steered[grid.place_of(member)];
                 }
             });
         }

@@ -66,12 +66,12 @@ impl<'a> Rules<'a> {
 
     /// Gives the new velocities of the grid's boids from `first` on.
     #[inline(never)]
-    pub fn apply(&self, first: usize, steered: &mut [Boid]) {
+    pub fn apply(&self, first: usize, steered: &mut [Vec2]) {
         dispatch!(self.scenery.workers.simd, simd => self.apply_with(simd, first, steered));
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn apply_with<S: Simd>(&self, simd: S, first: usize, steered: &mut [Boid]) {
+    fn apply_with<S: Simd>(&self, simd: S, first: usize, steered: &mut [Vec2]) {
         let (def, top_speed, runs) = (self.def, self.def.top_speed(), &mut Runs::new());
         for batch in self.grid.batches(first..first + steered.len(), LANES) {
             let boids = &self.grid.items()[batch.clone()];
@@ -107,9 +107,9 @@ impl<'a> Rules<'a> {
             let velocity = velocity + urge * (def.acceleration() * self.scenery.dt);
             let speed = lesser(greater(velocity.length(), def.least_speed()), top_speed);
             let velocity = heading_of(velocity, batch.start) * speed;
-            let rows = rows([position.x, position.y, velocity.x, velocity.y]);
+            let rows = rows([velocity.x, velocity.y, velocity.x, velocity.y]);
             let steered = &mut steered[batch.start - first..batch.end - first];
-            steered.iter_mut().zip(rows).for_each(|(boid, row)| *boid = Boid(row));
+            steered.iter_mut().zip(rows).for_each(|(new, [x, y, ..])| *new = Vec2::new(x, y));
         }
     }
 

@@ -40,7 +40,7 @@ struct Kept<T> {
 struct GroupField {
     group: GroupId,
     field: Arc<Field>,
-    /// The terrain has changed since it was made.
+    /// The terrain or the goal has changed since it was made.
     doubted: bool,
 }
 
@@ -67,8 +67,9 @@ impl Atlas {
         self.fields.retain(|kept| is_recent(&kept.last_used) && is_charted(kept.sheet));
     }
 
-    pub fn forget(&mut self, group: GroupId) {
-        self.fields.retain(|kept| kept.it.group != group);
+    /// Must follow any change of a group's goal.
+    pub fn doubt(&mut self, group: GroupId) {
+        self.fields.iter_mut().for_each(|kept| kept.it.doubted |= kept.it.group == group);
     }
 
     /// Reads a way to this goal, making whatever that lacks.

@@ -32,6 +32,10 @@ const UNREACHED: u32 = u32::MAX;
 const BLOCKED: u32 = 0;
 /// How many nodes along its path an agent looks.
 const FURTHEST_LOOK: usize = 256;
+/// A field of up to this many nodes is flooded anew for any move of its goal.
+const FLOODED_AT_ONCE: usize = 1 << 15;
+/// The radii between the nodes that can stand in for a goal.
+const STAND_INS_APART: f32 = 10.0;
 
 #[derive(Debug)]
 pub(super) struct Field {
@@ -106,7 +110,28 @@ impl Field {
                 }
             }
         }
-        sources
+        let nearest = sources.iter().min().map(|&(_, index)| lattice.node(index));
+        match nearest.and_then(|node| self.stand_in(walls, goal, node, radius)) {
+            Some(node) => vec![(0, lattice.index(node))],
+            None => sources,
+        }
+    }
+
+    /// A large field cannot be flooded in every tick. So for a goal that is on the move, it leads to
+    /// one of a few fixed nodes from which that is in plain sight, and which serves for many ticks.
+    fn stand_in(&self, walls: Walls, goal: Goal, nearest: IVec2, radius: f32) -> Option<IVec2> {
+        let (lattice, spacing) = (&self.lattice, self.lattice.spacing.min_element() as f32);
+        let apart = ((STAND_INS_APART * radius / spacing) as i32).clamp(2, 64);
+        let is_chased = goal.stride? < 0.5 * apart as f32 * spacing && goal.exits.is_empty();
+        let point = goal.point.filter(|_| is_chased && self.open.len() > FLOODED_AT_ONCE)?;
+        let mut nodes = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+            .map(|corner| ((nearest / apart + corner) * apart).min(lattice.size - 1));
+        nodes.sort_by_key(|node| node.distance_squared(nearest));
+        nodes.into_iter().find(|&node| {
+            self.open[lattice.index(node)]
+                && walls.can_pass(lattice.point(node), lattice.point(nearest), radius, 0.0)
+                && walls.can_pass(lattice.point(node), point, radius, SHORT_OF_GOAL * radius)
+        })
     }
 
     #[inline(always)]

@@ -31,11 +31,13 @@ pub struct Way {
 pub(super) struct Goal<'a> {
     pub point: Option<Vec2>,
     pub exits: &'a [Rect],
+    /// How far the point went when it was last moved, if it has been.
+    pub stride: Option<f32>,
 }
 
 impl Goal<'_> {
     pub fn at(point: Vec2) -> Self {
-        Self { point: Some(point), exits: &[] }
+        Self { point: Some(point), exits: &[], stride: None }
     }
 
     pub fn exists(&self) -> bool {
