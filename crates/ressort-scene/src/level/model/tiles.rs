@@ -223,24 +223,26 @@ impl TileGrid {
 
 fn count_uses(blocks: &[Block]) -> BTreeMap<u32, TileUse> {
     // Small ids are counted in an array, with no tile in its first slot: sky and ground alternate
-    // too freely for a branch between them to be predicted.
+    // too freely for a branch between them to be predicted. Each has four counters, so that a run of
+    // one tile does not wait on one.
     const MOST_SLOTS: usize = 1 << 16;
-    let mut slots: Vec<u32> = Vec::new();
+    let mut slots: Vec<[u32; 4]> = Vec::new();
     let mut uses = BTreeMap::<u32, TileUse>::new();
     for block in blocks {
-        for tile in &block.tiles {
+        for (at, tile) in block.tiles.iter().enumerate() {
             let slot = (tile.0.wrapping_add(1) & Tile::NO_ID) as usize;
-            if let Some(count) = slots.get_mut(slot) {
-                *count += 1;
+            if let Some(counts) = slots.get_mut(slot) {
+                counts[at % 4] += 1;
             } else if slot < MOST_SLOTS {
-                slots.resize(slot, 0);
-                slots.push(1);
+                slots.resize(slot, [0; 4]);
+                slots.push([1, 0, 0, 0]);
             } else {
                 uses.entry(tile.id()).or_default().count += 1;
             }
         }
     }
-    let counted = (0..).zip(slots.into_iter().skip(1)).filter(|&(_, count)| count > 0);
+    let totals = slots.iter().skip(1).map(|counts| counts.iter().sum::<u32>());
+    let counted = (0..).zip(totals).filter(|&(_, count)| count > 0);
     let used = |count| TileUse { count: count as usize, ..TileUse::default() };
     uses.extend(counted.map(|(id, count)| (id, used(count))));
     uses
