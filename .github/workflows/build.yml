@@ -33,6 +33,13 @@ jobs:
       - run: scripts/golden native
         shell: bash
 
+  crates:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      - run: cargo package --locked
+
   wheels:
     strategy:
       fail-fast: false
