@@ -8,9 +8,6 @@ use crate::scalar::Bounded;
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-const PULLING: Color = Color::hex(0x5a9cf0ff);
-const REPELLING: Color = Color::hex(0xe86a7aff);
-
 /// What becomes of a body that reaches an attractor's radius.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -218,7 +215,7 @@ impl Attractor {
         // A point has no size of its own to be seen by.
         let radius = self.surface(0.0).unwrap_or(self.tick_length / 2.0);
         if Bounds::around(centre, DVec2::splat(radius)).meets(view) {
-            let usual = if self.strength < 0.0 { REPELLING } else { PULLING };
+            let usual = if self.strength < 0.0 { Color::ALARM } else { Color::CALM };
             layer.discs.push((centre.as_vec2(), radius as f32, self.def.color.unwrap_or(usual)));
         }
     }

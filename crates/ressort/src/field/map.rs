@@ -20,8 +20,6 @@ const CLUMPS: usize = 24;
 const NEWTON_STEPS: usize = 40;
 const WEAK: Color = Color::hex(0x46589cff);
 const STRONG: Color = Color::hex(0xbfe3ffff);
-const STABLE: Color = Color::hex(0x5fe08aff);
-const UNSTABLE: Color = Color::hex(0xff5f6dff);
 
 /// Something that pulls with the inverse square of the distance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -245,22 +243,14 @@ impl FieldMap {
         {
             let share = field.length() / (field.length() + self.usual);
             let half = field.normalize_or_zero() * (0.5 * cell * share.sqrt() * 0.9);
-            let mix = |at: usize| {
-                f32::from(WEAK.0[at]) * (1.0 - share * share)
-                    + f32::from(STRONG.0[at]) * share * share
-            };
-            layer.arrows.push((
-                place - half,
-                place + half,
-                Color([0, 1, 2, 3].map(|at| mix(at).round() as u8)),
-            ));
+            layer.arrows.push((place - half, place + half, WEAK.mix(STRONG, share * share)));
         }
         for &Equilibrium { position, stable } in &self.equilibria {
             if stable {
-                layer.discs.push((position, 0.25 * cell, STABLE));
+                layer.discs.push((position, 0.25 * cell, Color::GOAL));
             } else {
                 let arms = [Vec2::ONE, Vec2::ONE.perp()].map(|arm| arm * 0.25 * cell);
-                layer.lines.extend(arms.map(|arm| (position - arm, position + arm, UNSTABLE)));
+                layer.lines.extend(arms.map(|arm| (position - arm, position + arm, Color::ALARM)));
             }
         }
     }

@@ -14,7 +14,6 @@ use crate::steering::{
 use glam::Vec2;
 
 const CHECK: Check = Check("agent");
-const AGENT: Color = Color::hex(0xff9bb3ff);
 
 impl World {
     /// Adds a particle that steers itself. Gravity does not act on it.
@@ -212,7 +211,7 @@ impl World {
     fn particle_for(&self, def: &AgentDef) -> ParticleDef {
         let of_group = def.group.and_then(|id| self.group(id).ok()?.color);
         let &AgentDef { position, velocity, radius, mass, solid, mask, .. } = def;
-        let color = Some(def.color.or(of_group).unwrap_or(AGENT));
+        let color = Some(def.color.or(of_group).unwrap_or(Color::AGENT));
         ParticleDef { velocity, radius, mass, solid, mask, color, ..self_propelled(position) }
     }
 

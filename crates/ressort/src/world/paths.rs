@@ -104,16 +104,13 @@ impl Trail {
     }
 
     /// Adds the trail to a layer, fainter toward its old end.
-    pub fn draw(&self, layer: &mut DrawLayer, Color([red, green, blue, alpha]): Color) {
+    pub fn draw(&self, layer: &mut DrawLayer, color: Color) {
         // In a few steps, so that a painter can join the lines of each.
         const SHADES: usize = 8;
         layer.lines.extend(self.segments().enumerate().map(|(index, (from, to))| {
             let shade = SHADES / 2 + 1 + index * SHADES / self.places.len();
-            (
-                from,
-                to,
-                Color([red, green, blue, (usize::from(alpha) * shade / (SHADES * 3 / 2)) as u8]),
-            )
+            let alpha = usize::from(color.0[3]) * shade / (SHADES * 3 / 2);
+            (from, to, color.with_alpha(alpha as u8))
         }));
     }
 }

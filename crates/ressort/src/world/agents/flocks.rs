@@ -9,8 +9,6 @@ use crate::steering::{Flock, FlockDef, Reaction, Subject};
 use crate::world::World;
 use glam::Vec2;
 
-const BOID: Color = Color::hex(0xd8e6ffff);
-
 impl World {
     /// Adds a flock, with a boid at each position. With no velocities, they set off every way.
     ///
@@ -122,6 +120,6 @@ impl World {
 
 /// A particle with the size, mask and colour of a flock's boids.
 fn dressed(particle: ParticleDef, def: &FlockDef) -> ParticleDef {
-    let color = def.color.or(Some(BOID));
+    let color = def.color.or(Some(Color::BOID));
     ParticleDef { radius: def.body_radius(), mask: def.mask, color, ..particle }
 }

@@ -11,8 +11,6 @@ use crate::steering::{Bodies, Pose, Scenery, wrap_of};
 use crate::world::{State, World};
 use glam::Vec2;
 
-const EXIT: Color = Color::hex(0x7ee0a0ff);
-
 /// The boids of a larger flock are drawn as plain discs.
 const MOST_NOSES: usize = 4096;
 
@@ -149,9 +147,9 @@ impl World {
             }
         }
         for (_, group) in self.groups() {
-            let Color([red, green, blue, _]) = group.color.unwrap_or(EXIT);
+            let color = group.color.unwrap_or(Color::GOAL).with_alpha(0x50);
             let seen = group.exits.iter().filter(|&&exit| view.meets(&exit.into()));
-            list.back.boxes.extend(seen.map(|&exit| (exit, Color([red, green, blue, 0x50]))));
+            list.back.boxes.extend(seen.map(|&exit| (exit, color)));
         }
     }
 }
