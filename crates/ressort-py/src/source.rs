@@ -4,7 +4,7 @@ use crate::error::{Error, FileError, damaged, guarded, unreadable};
 use crate::take::Options;
 use path_clean::clean;
 use pyo3::prelude::*;
-use ressort_scene::{FileError, LevelOptions};
+use ressort_scene::{FileError as Refusal, LevelOptions};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io;
@@ -14,19 +14,19 @@ type Resolver<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
 /// Something that is read from a file, and from those that it refers to.
 pub trait Loaded: Sized + Send {
-    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, FileError>;
+    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, Refusal>;
 
-    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, FileError>;
+    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, Refusal>;
 
     fn files(&self) -> &[PathBuf];
 }
 
 impl Loaded for ressort_scene::Level {
-    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, FileError> {
+    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, Refusal> {
         ressort_scene::load_level_with(path, options)
     }
 
-    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, FileError> {
+    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, Refusal> {
         ressort_scene::level::load_level_from_bytes(&source.path, bytes, &source.options, resolver)
     }
 
@@ -36,11 +36,11 @@ impl Loaded for ressort_scene::Level {
 }
 
 impl Loaded for ressort_scene::Scene {
-    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, FileError> {
+    fn from_disk(path: &Path, options: &LevelOptions) -> Result<Self, Refusal> {
         Self::open_with(path, options)
     }
 
-    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, FileError> {
+    fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, Refusal> {
         if source.options == LevelOptions::default() {
             return Self::from_bytes(&source.path, bytes, resolver);
         }
@@ -64,7 +64,7 @@ pub struct Source {
 /// A source as a pickle holds it.
 pub type Stored = (String, BTreeMap<String, Vec<u8>>);
 
-pub fn refused(error: FileError) -> PyErr {
+pub fn refused(error: Refusal) -> PyErr {
     FileError::new_err(error.to_string())
 }
 
