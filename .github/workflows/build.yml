@@ -60,6 +60,12 @@ jobs:
           target: ${{ matrix.target }}
           args: --release --locked --out dist
           manylinux: auto
+      - name: Play a scene from the wheel
+        if: matrix.target != 'aarch64'
+        shell: bash
+        run: |
+          python -m pip install dist/*.whl
+          python -I -c "import ressort; ressort.Scene('platformer').step(60)"
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}-${{ matrix.target }}
