@@ -36,8 +36,3 @@ for _name, _operation in [
     ("__imod__", np.remainder),
 ]:
     setattr(Reading, _name, _in_place(_operation))
-
-
-def reading(array: Any) -> Any:
-    array.flags.writeable = False
-    return array.view(Reading)

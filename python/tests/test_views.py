@@ -191,3 +191,24 @@ def test_no_change_is_dropped_in_silence(world):
     hero = world.add_character((0, 0, 9, 9), controller=rs.TopDown())
     hero.goal = None
     assert hero.steering is None
+
+
+def test_bodies_find_their_members(world):
+    balls, hero = world.add_particles([(0, 0), (9, 0), (18, 0)]), world.add_character((0, 0, 9, 9))
+    first, last = balls[0], world.particles[2]
+    world.remove(first)
+    assert (balls.index(last), world.particles.index(last), len(world.particles)) == (1, 0, 2)
+    assert [it in balls for it in (last, first, hero, None)] == [True, False, False, False]
+    with pytest.raises(ValueError, match="not among"):
+        balls.index(hero)
+
+
+def test_each_setting_reads_alone_as_it_does_among_all(world):
+    ball = world.add_particle((0, 0), bounce=0.8)
+    things = [world.add_spring(ball, (9, 0), 0.3), world.add_emitter((0, 0)), world.add_group()]
+    things += [world.add_flock([]), world.add_region((0, 0, 1, 1)), world.add_attractor((9, 9))]
+    things += [ball, rs.Platformer(), world.add_character((0, 0, 9, 9), controller=rs.TopDown())]
+    for thing in things:
+        assert {name: getattr(thing, name) for name in thing.settings} == thing.settings
+    assert ball.bounce == 0.8
+    assert repr(rs.Census((0, 0, 1, 1))) == "<Census count=0 peak_density=0 time_to_empty=None>"

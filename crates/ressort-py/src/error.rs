@@ -42,10 +42,6 @@ pub fn unreadable(path: &Path, error: impl Display) -> PyErr {
     }
 }
 
-pub fn damaged(error: impl Display) -> PyErr {
-    Error::new_err(format!("a damaged pickle: {error}"))
-}
-
 #[cold]
 pub fn wrong_type(wanted: &str, found: &Bound<'_, PyAny>) -> PyErr {
     let text = found.repr().map(|text| text.to_string()).unwrap_or_default();

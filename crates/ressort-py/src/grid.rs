@@ -2,8 +2,8 @@
 
 use crate::error::{OrRaise, guarded, wrong_type};
 use crate::give::{Give, Given};
+use crate::pickle::{read_back, written};
 use crate::setting::{Configured, Field, Settings};
-use crate::source::{read_back, written};
 use crate::take::{Cell, Keywords, Options, Stray, Truth, integer_rows, parsed};
 use crate::view::{Live, TileMap};
 use pyo3::IntoPyObjectExt;
@@ -144,6 +144,11 @@ impl SparseGrid {
         self.numbered = number + 1;
         Ok(number)
     }
+}
+
+reprs! {
+    Matrix: size;
+    SparseGrid: size;
 }
 
 struct AnyGrid(Arc<dyn Grid>);

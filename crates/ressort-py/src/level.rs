@@ -2,9 +2,10 @@
 
 use crate::error::{Error, guarded};
 use crate::give::{Give, Given, json};
+use crate::pickle::loader;
 use crate::source::{Source, Stored, refused};
 use crate::take::{Keywords, Options, Point, Size, Stray};
-use crate::world::{World, native};
+use crate::world::World;
 use pyo3::prelude::*;
 use ressort::{IVec2, Rect, Shape};
 use ressort_scene::AddLevel;
@@ -43,7 +44,7 @@ pub fn load_level(py: Python<'_>, path: PathBuf, options: Option<&Keywords>) -> 
     Ok(Level { level: level.into(), source })
 }
 
-/// Pickles name this function, so it must keep its name and its arguments.
+/// A [`loader`].
 #[pyfunction]
 pub fn _load_level(source: Stored) -> PyResult<Level> {
     let source = Source::revive(source)?;
@@ -208,7 +209,7 @@ impl Level {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Stored,))> {
-        Ok((native(py, "_load_level")?, (self.source.stored()?,)))
+        Ok((loader(py, "_load_level")?, (self.source.stored()?,)))
     }
 
     fn __deepcopy__(slf: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {

@@ -6,6 +6,8 @@
 
 #[macro_use]
 mod give;
+#[macro_use]
+mod repr;
 
 mod camera;
 mod controller;
@@ -13,6 +15,7 @@ mod error;
 mod events;
 mod grid;
 mod level;
+mod pickle;
 mod picture;
 mod probes;
 mod scene;

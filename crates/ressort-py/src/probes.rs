@@ -1,10 +1,11 @@
 //! Things that watch a world, and are no part of its state.
 
-use crate::error::{Error, OrRaise, damaged};
+use crate::error::{Error, OrRaise};
 use crate::give::{Give, Given, Rows};
+use crate::pickle::{damaged, loader};
 use crate::take::{AnyColor, Area, Cell, Keywords, Options, Point, Stray};
 use crate::view::{Body, Live};
-use crate::world::{World, native};
+use crate::world::World;
 use pyo3::prelude::*;
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 use ressort::{Color, DrawLayer};
@@ -53,6 +54,10 @@ impl Trail {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Given<'py> {
         Probe::Trail(self.trail.clone(), self.color).reduced(py, Some(&self.world))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Trail of {} points>", self.trail.points().count())
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -192,6 +197,12 @@ gives! {
     });
 }
 
+reprs! {
+    FieldMap: area;
+    FlowMeter: count, flow;
+    Census: count, peak_density, time_to_empty;
+}
+
 /// What a pickle holds of any of these, as CBOR: that keeps every float as it is.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -205,7 +216,7 @@ enum Probe {
 impl Probe {
     fn reduced<'py>(&self, py: Python<'py>, world: Option<&Py<World>>) -> Given<'py> {
         let bytes = minicbor_serde::to_vec(self).map_err(|it| Error::new_err(it.to_string()))?;
-        (native(py, "_load_probe")?, (bytes, world)).into_bound_py_any(py)
+        (loader(py, "_load_probe")?, (bytes, world)).into_bound_py_any(py)
     }
 }
 
@@ -222,7 +233,7 @@ macro_rules! pickled {
 
 pickled!(FieldMap, FlowMeter, Census);
 
-/// Pickles name this function, so it must keep its name and its arguments.
+/// A [`loader`].
 #[pyfunction]
 pub fn _load_probe<'py>(probe: &[u8], world: &Bound<'py, PyAny>) -> Given<'py> {
     let py = world.py();

@@ -1,6 +1,7 @@
 //! Where a level or a scene came from, with the bytes of its files, for a pickle to hold.
 
-use crate::error::{Error, FileError, damaged, guarded, unreadable};
+use crate::error::{FileError, guarded, unreadable};
+use crate::pickle::{read_back, written};
 use crate::take::Options;
 use path_clean::clean;
 use pyo3::prelude::*;
@@ -126,13 +127,4 @@ impl Source {
         let bytes = resolver(&self.path)?;
         guarded(|| Ok(T::from_bytes(self, &bytes, resolver)))?.map_err(refused)
     }
-}
-
-/// What a pickle holds of the engine's values, as text.
-pub fn written(value: &impl Serialize) -> PyResult<String> {
-    serde_json::to_string(value).map_err(|error| Error::new_err(error.to_string()))
-}
-
-pub fn read_back<T: serde::de::DeserializeOwned>(text: &str) -> PyResult<T> {
-    serde_json::from_str(text).map_err(damaged)
 }

@@ -4,6 +4,7 @@ A world pickles with its views, so it goes to `concurrent.futures`, Dask or Ray 
 """
 
 from concurrent.futures import ProcessPoolExecutor
+from copy import copy
 from functools import partial
 
 import ressort as rs
@@ -20,7 +21,8 @@ def full_room() -> rs.World:
 
 
 def seconds_to_leave(world: rs.World, door: float) -> float:
-    """Runs in another process, on a copy of the world."""
+    """Runs in another process. It copies the world, which tasks on one Dask worker may share."""
+    world = copy(world)
     world.add_solid(rs.Box(6, 0, 0.2, 3 - door / 2))
     world.add_solid(rs.Box(6, 3 + door / 2, 0.2, 3 - door / 2))
     while world.agents and world.time < 300:

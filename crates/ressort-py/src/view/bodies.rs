@@ -3,12 +3,14 @@
 use super::body::Boxed;
 use crate::error::{Error, wrong_type};
 use crate::give::{Column, Give, Given, Rows, WidePoint, wide};
-use crate::source::{read_back, written};
+use crate::pickle::{loader, read_back, written};
 use crate::take::{Stray, Table, index};
 use crate::view::View;
 use crate::world::{Core, Engine, World, locked};
+use numpy::{PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
+use pyo3::sync::PyOnceLock;
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, intern};
 use ressort::{Body, Character, FlockId, Particle, ParticleId, Result, SoftId, Vec2};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Mutex};
@@ -165,8 +167,10 @@ impl Bodies {
 
 /// An array that refuses an edit in place, which would change no body.
 fn reading(py: Python<'_>, rows: Rows<f64, 2>) -> Given<'_> {
-    static WRAP: pyo3::sync::PyOnceLock<Py<PyAny>> = pyo3::sync::PyOnceLock::new();
-    WRAP.import(py, "ressort._arrays", "reading")?.call1((rows.give(py)?,))
+    static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let array = rows.give(py)?;
+    array.cast::<PyArray2<f64>>()?.readwrite().make_nonwriteable();
+    array.call_method1(intern!(py, "view"), (CLASS.import(py, "ressort._arrays", "Reading")?,))
 }
 
 fn reserved<T>(most: usize, items: impl Iterator<Item = T>) -> Vec<T> {
@@ -309,7 +313,7 @@ impl Bodies {
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
         let members = written(&slf.get().members)?;
-        let load = crate::world::native(slf.py(), "_load_bodies")?;
+        let load = loader(slf.py(), "_load_bodies")?;
         (load, (&slf.get().world, members)).into_bound_py_any(slf.py())
     }
 
@@ -318,7 +322,7 @@ impl Bodies {
     }
 }
 
-/// Pickles name this function, so it must keep its name and its arguments.
+/// A [`loader`].
 #[pyfunction]
 pub fn _load_bodies(world: &Bound<'_, World>, members: &str) -> PyResult<Bodies> {
     Ok(Bodies::of(world, read_back(members)?))

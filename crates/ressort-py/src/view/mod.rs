@@ -1,96 +1,7 @@
 //! Views: a world and a handle, with the attributes of the object that the handle names.
 
-/// Read-only properties of a view. `it` is what the first expression finds in the engine.
-macro_rules! readings {
-    ($class:ty: |$engine:ident, $id:ident| $it:ident = $find:expr;
-     $($(#[$doc:meta])* $name:ident: $value:expr,)*) => {
-        #[pymethods]
-        impl $class {$(
-            $(#[$doc])*
-            #[getter]
-            fn $name<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
-                slf.read(|$engine, $id| {
-                    #[allow(unused_variables)]
-                    let $it = $find?;
-                    Ok($value)
-                })
-            }
-        )*}
-    };
-}
-
-/// `settings` and `change`, for a kind of object that the engine can redefine.
-macro_rules! redefinable {
-    ($class:ty: $object:literal, |$engine:ident, $id:ident| $def:expr, $redefine:ident) => {
-        #[pymethods]
-        impl $class {
-            /// Its settings by name, as it is now. Each is also an attribute that can be set.
-            #[getter]
-            fn settings<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
-                slf.read(|$engine, $id| Ok($crate::setting::Settings::of(&$def)))
-            }
-
-            /// Changes several of its settings at once.
-            #[pyo3(signature = (**options))]
-            fn change(
-                slf: &Bound<'_, Self>,
-                options: Option<&$crate::take::Keywords>,
-            ) -> PyResult<()> {
-                let changes = $crate::take::Options::new($object, options);
-                $crate::setting::Configured::configure(slf, changes)
-            }
-        }
-
-        impl $crate::setting::Configured for $class {
-            const OBJECT: &str = $object;
-
-            fn setting<'py>(slf: &Bound<'py, Self>, name: &str) -> Given<'py> {
-                slf.read(|$engine, $id| Ok($crate::setting::Field::of(&$def, name)))
-            }
-
-            fn configure(slf: &Bound<'_, Self>, changes: $crate::take::Options) -> PyResult<()> {
-                let def = changes.over(&slf.ask(|$engine, $id| Ok($def))?).parse()?;
-                slf.ask(|engine, id| engine.$redefine(id, def))
-            }
-        }
-    };
-}
-
-/// The particles of a flock or a soft body, and their arrays.
-macro_rules! made_of_particles {
-    ($class:ty: $members:path) => {
-        #[pymethods]
-        impl $class {
-            /// Its particles, in the order in which they were made.
-            #[getter]
-            fn particles(slf: &Bound<'_, Self>) -> super::Bodies {
-                super::Bodies::of(slf.world(), $members(slf.id()))
-            }
-
-            /// The centres of its particles, as a new array of shape (n, 2).
-            #[getter]
-            fn positions<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
-                Self::particles(slf).positions(slf.py())
-            }
-
-            /// The velocities of its particles, as a new array of shape (n, 2).
-            #[getter]
-            fn velocities<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
-                Self::particles(slf).velocities(slf.py())
-            }
-
-            #[setter]
-            fn set_positions(slf: &Bound<'_, Self>, array: &Bound<'_, PyAny>) -> PyResult<()> {
-                Self::particles(slf).set_positions(array)
-            }
-
-            #[setter]
-            fn set_velocities(slf: &Bound<'_, Self>, array: &Bound<'_, PyAny>) -> PyResult<()> {
-                Self::particles(slf).set_velocities(array)
-            }
-        }
-    };
-}
+#[macro_use]
+mod macros;
 
 mod agents;
 mod bodies;
@@ -107,8 +18,9 @@ pub use terrain::slope;
 
 use crate::error::wrong_type;
 use crate::give::{Give, Given};
-use crate::source::{read_back, written};
-use crate::world::{Engine, World, locked, native};
+use crate::pickle::{loader, read_back, written};
+use crate::repr::described;
+use crate::world::{Engine, World, locked};
 use pyo3::prelude::*;
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 use ressort::{Handle, Result};
@@ -204,19 +116,12 @@ impl View {
         if !this.alive(py)? {
             return Ok(format!("<{text}, removed>"));
         }
-        for &name in summary(this.handle) {
-            let value = slf.getattr(name)?;
-            text += &match value.extract() {
-                Ok(crate::take::Point(at)) => format!(" {name}=({}, {})", short(at.x), short(at.y)),
-                Err(_) => format!(" {name}={value:?}"),
-            };
-        }
-        Ok(format!("<{text}>"))
+        described(slf, text, summary(this.handle))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Given<'py> {
         let arguments = (&self.world, written(&self.handle)?);
-        (native(py, "_load_view")?, arguments, self.kept(py).map(|it| (it,))).into_bound_py_any(py)
+        (loader(py, "_load_view")?, arguments, self.kept(py).map(|it| (it,))).into_bound_py_any(py)
     }
 
     fn __setstate__(&self, kept: (Py<PyAny>,)) {
@@ -233,10 +138,6 @@ impl View {
     }
 }
 
-fn short(number: f32) -> f64 {
-    (f64::from(number) * 1000.0).round() / 1000.0 + 0.0
-}
-
 /// The attributes that a repr shows.
 fn summary(handle: Handle) -> &'static [&'static str] {
     match handle {
@@ -246,7 +147,7 @@ fn summary(handle: Handle) -> &'static [&'static str] {
         Handle::Link(_) => &["kind", "length"],
         Handle::Soft(_) => &["kind", "position"],
         Handle::Attractor(_) => &["position", "strength"],
-        Handle::Group(_) => &["goal"],
+        Handle::Group(_) => &["goal", "exits"],
         Handle::Flock(_) => &["particles"],
         _ => &["position", "velocity"],
     }

@@ -37,7 +37,7 @@ mod terrain;
 
 pub use agents::{reactions, steered};
 pub use bodies::vectors;
-pub use saving::{_load_scene_snapshot, _load_view, _load_world, Snapshot, native};
+pub use saving::{_load_scene_snapshot, _load_view, _load_world, Snapshot};
 pub use terrain::tile_kind;
 
 use crate::error::{OrRaise, guarded};

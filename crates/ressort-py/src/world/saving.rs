@@ -4,8 +4,9 @@ use super::registry::Carried;
 use super::{Engine, Stage, World, locked};
 use crate::error::{Error, guarded};
 use crate::give::{Give, Given};
+use crate::pickle::{loader, read_back, written};
 use crate::scene::{Origin, Show};
-use crate::source::{Source, read_back, written};
+use crate::source::Source;
 use crate::take::Stray;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyType};
@@ -42,10 +43,6 @@ fn listed(carried: Carried) -> PyResult<Listed> {
 
 fn unlisted(list: Listed) -> PyResult<Carried> {
     list.into_iter().map(|(text, data)| Ok((read_back(&text)?, data))).collect()
-}
-
-pub fn native<'py>(py: Python<'py>, name: &str) -> Given<'py> {
-    py.import("ressort._ressort")?.getattr(name)
 }
 
 impl Saved {
@@ -94,7 +91,7 @@ impl Snapshot {
             show.scene.restore(saved);
             Ok(show.scene.save_state())
         })?;
-        (native(py, "_load_scene_snapshot")?, (state, show.origin()?), carried)
+        (loader(py, "_load_scene_snapshot")?, (state, show.origin()?), carried)
             .into_bound_py_any(py)
     }
 
@@ -199,7 +196,7 @@ impl World {
             })
         })?;
         let arguments = (slf.get_type(), PyBytes::new(py, &bytes), threads, origin.transpose()?);
-        (native(py, "_load_world")?, arguments, Self::extras(slf)?).into_bound_py_any(py)
+        (loader(py, "_load_world")?, arguments, Self::extras(slf)?).into_bound_py_any(py)
     }
 
     fn __setstate__(
@@ -230,7 +227,7 @@ impl World {
     }
 }
 
-/// Pickles name this function, so it must keep its name and its arguments.
+/// A [`loader`].
 #[pyfunction]
 pub fn _load_world<'py>(
     class: &Bound<'py, PyType>,
@@ -249,13 +246,13 @@ pub fn _load_world<'py>(
     Ok(world)
 }
 
-/// Pickles name this function, so it must keep its name and its arguments.
+/// A [`loader`].
 #[pyfunction]
 pub fn _load_view<'py>(world: &Bound<'py, World>, handle: &str) -> Given<'py> {
     read_back::<Handle>(handle)?.give(world)
 }
 
-/// Pickles name this function, so it must keep its name and its arguments.
+/// A [`loader`].
 #[pyfunction]
 pub fn _load_scene_snapshot(state: &[u8], origin: Origin) -> PyResult<Snapshot> {
     let saved = Saved::of(&Stage::Scene(Box::new(Show::revive(origin, state)?)));
