@@ -106,12 +106,14 @@ fn load<S: Simd>(simd: S, [x, y]: &Pair) -> [f32x16<S>; 2] {
 #[cfg_attr(optimised, inline(always))]
 fn push<S: Simd, P: From<Vec2>>(all: &mut Vec<P>, [x, y]: [f32x16<S>; 2], skipped: usize) {
     let (low, high) = x.interleave(y);
-    let halves = [low.to_array(), high.to_array()];
+    let (low, high) = (low.to_array(), high.to_array());
     let point = |&point: &[f32; 2]| P::from(Vec2::from_array(point));
-    // The first arm has a length that the compiler knows.
-    match skipped {
-        0 => all.extend(halves.as_flattened().as_chunks().0.iter().map(point)),
-        _ => all.extend(halves.as_flattened().as_chunks().0[skipped..].iter().map(point)),
+    // With lengths that it knows, the compiler keeps each half in one register.
+    if skipped == 0 {
+        all.extend(low.as_chunks().0.iter().map(point));
+        all.extend(high.as_chunks().0.iter().map(point));
+    } else {
+        all.extend([low, high].as_flattened().as_chunks().0[skipped..].iter().map(point));
     }
 }
 
