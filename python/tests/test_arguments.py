@@ -72,6 +72,9 @@ def test_numpy_scalars_are_numbers_and_flags(world):
         (lambda world: world.add_character((0, 0, 1, 1)).input(jmup=True), "jump"),
         (lambda world: world.add_character((0, 0, 1, 1)).move((1, 1), respons="stop"), "response"),
         (lambda world: world.cast_ray((0, 0), (1, 1), zone=True), "zones"),
+        (lambda world: rs.flee((0, 0), radus=9), "radius"),
+        (lambda world: rs.pygame.Window(world, folow=None), "follow"),
+        (lambda world: rs.pygame.draw(None, world, camra=None), "camera"),
     ],
 )
 def test_a_misspelt_argument_names_the_right_one(world, call, right):

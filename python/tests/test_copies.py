@@ -78,6 +78,11 @@ def test_values_are_copied(world, copier):
     sparse.remove(sparse.add((1, 1), (1, 1), 5))
     kept = sparse.add((2, 2), (3, 1), 6)
     assert copier(sparse).get(kept) == rs.GridObject((2, 2), (3, 1), 6)
+    move = copier(world.add_character((50, 0, 9, 9)).check(0, 999))
+    assert (move.position, move.hits[0].collider.data) == ((54.5, 95.5), "floor")
+    world.remove(world.characters)
+    (layer,) = rs.load_level("a.txt", read=lambda _: b".#").layers[:1]
+    assert copier(layer).tiles == layer.tiles != []
     Sprite(world)
     assert [type(event) for event in copier(world.step(60))] == [rs.Landed]
 

@@ -92,7 +92,8 @@ def test_any_surface_is_painted_within_its_clip(depth):
     screen = whole.subsurface((7, 7, 100, 100))
     screen.set_clip((30, 5, 99, 40))
     rs.pygame.draw(screen, world, background=None)
-    assert red_area(whole.convert(pygame.Surface((1, 1), depth=32))) == (37, 27, 30, 25)
+    columns, rows = pygame.surfarray.array_red(whole).nonzero()
+    assert (columns.min(), columns.max(), rows.min(), rows.max()) == (37, 66, 27, 51)
     assert not whole.get_locked()
 
 

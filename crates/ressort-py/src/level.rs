@@ -6,6 +6,7 @@ use crate::pickle::loader;
 use crate::source::{Source, Stored, refused};
 use crate::take::{Keywords, Options, Point, Size, Stray};
 use crate::world::World;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use ressort::{IVec2, Rect, Shape};
 use ressort_scene::AddLevel;
@@ -49,6 +50,12 @@ pub fn load_level(py: Python<'_>, path: PathBuf, options: Option<&Keywords>) -> 
 pub fn _load_level(source: Stored) -> PyResult<Level> {
     let source = Source::revive(source)?;
     Ok(Level { level: Arc::new(source.load()?), source })
+}
+
+/// A [`loader`].
+#[pyfunction]
+pub fn _load_layer(level: Py<Level>, index: isize) -> PyResult<Layer> {
+    Ok(Layer { index: crate::take::index(index, level.get().level.layers.len())?, level })
 }
 
 const MEANINGS: [Meaning; 6] = {
@@ -286,6 +293,10 @@ impl Layer {
             Some(self.placed(grid, TileGrid::cell_at(grid, point.0), grid.tile_at(point.0)?))
         };
         self.it().tiles().and_then(at).give(py)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Given<'py> {
+        (loader(py, "_load_layer")?, (&self.level, self.index)).into_bound_py_any(py)
     }
 
     fn __repr__(&self) -> String {

@@ -39,13 +39,14 @@ mod _ressort {
         error::{Error, FileError, RemovedError},
         events::Events,
         grid::{GridWalker, Matrix, SparseGrid},
-        level::{_load_level, _meaning_value, Layer, Level, load_level},
+        level::{_load_layer, _load_level, _meaning_value, Layer, Level, load_level},
         picture::{_paint, to_svg},
         probes::{_load_probe, Census, FieldMap, FlowMeter, Trail},
         scene::Scene,
         shape::{
             Box, Chain, Circle, Polygon, Segment, Shape, find_pairs, segment_crossing, side_of_line,
         },
+        take::_refuse,
         view::{
             _load_bodies, Attractor, Bodies, Body, Character, Emitter, Flock, Group, Link, Move,
             Particle, Region, SoftBody, Solid, TileMap, View, Zone, slope,

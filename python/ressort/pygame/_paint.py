@@ -8,6 +8,7 @@ import numpy as np
 import pygame
 
 from .._ressort import BACKGROUND, Camera, World, _paint
+from .._spelling import spell_checked
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from .._ressort import FieldMap, Trail
 
 
+@spell_checked
 def draw(
     screen: pygame.Surface,
     world: World,

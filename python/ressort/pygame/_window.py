@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from .._ressort import Camera, Scene
+from .._spelling import spell_checked
 from ._paint import draw
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Window:
     ...         window.close()
     """
 
+    @spell_checked
     def __init__(
         self,
         world: World,
@@ -163,6 +165,7 @@ class Window:
             self.camera.follow(self.follow, self.seconds)
         return events
 
+    @spell_checked
     def draw(self, *marks: Trail | FieldMap, text: str | Iterable[str] = ()) -> None:
         """Paints the world, with any trails and field maps, and lines of text in the corner."""
         if not self._open:

@@ -5,7 +5,7 @@ mod options;
 mod plain;
 
 pub use arrays::{Table, integer_rows, numbers};
-pub use options::{Keywords, Options, Stray, field_names, parsed};
+pub use options::{_refuse, Keywords, Options, Stray, field_names, parsed};
 pub use plain::plain;
 
 use crate::error::{Error, wrong_type};

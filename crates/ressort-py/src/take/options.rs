@@ -120,21 +120,10 @@ impl<'py> Options<'py> {
     }
 
     /// Refuses whatever has not been taken.
-    pub fn finish(mut self) -> PyResult<()> {
-        let Some((name, _)) = self.given.first() else { return Ok(()) };
-        let likeness = |known: &str| strsim::jaro_winkler(known, name);
-        let nearest = self.known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).copied();
-        let hint = match nearest.filter(|nearest| likeness(nearest) > 0.8) {
-            Some(nearest) if nearest == name => "It is given twice.".into(),
-            Some(nearest) => format!("Did you mean '{nearest}'?"),
-            None => {
-                self.known.sort_unstable();
-                self.known.dedup();
-                format!("It takes {}.", self.known.join(", "))
-            }
-        };
-        let object = self.object;
-        Err(PyTypeError::new_err(format!("{object}: unexpected argument '{name}'. {hint}")))
+    pub fn finish(self) -> PyResult<()> {
+        self.given
+            .first()
+            .map_or(Ok(()), |(name, _)| Err(unexpected(self.object, name, self.known)))
     }
 
     pub fn plain(
@@ -153,6 +142,28 @@ impl<'py> Options<'py> {
             format!("{}: {name}: {}", self.object, error.value(py)),
         )
     }
+}
+
+#[cold]
+fn unexpected(object: &str, name: &str, mut known: Vec<&str>) -> PyErr {
+    let likeness = |known: &str| strsim::jaro_winkler(known, name);
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).copied();
+    let hint = match nearest.filter(|nearest| likeness(nearest) > 0.8) {
+        Some(nearest) if nearest == name => "It is given twice.".into(),
+        Some(nearest) => format!("Did you mean '{nearest}'?"),
+        None => {
+            known.sort_unstable();
+            known.dedup();
+            format!("It takes {}.", known.join(", "))
+        }
+    };
+    PyTypeError::new_err(format!("{object}: unexpected argument '{name}'. {hint}"))
+}
+
+/// Refuses an argument of a function that is written in Python, in the same words.
+#[pyfunction]
+pub fn _refuse(function: &str, name: &str, known: Vec<String>) -> PyResult<()> {
+    Err(unexpected(function, name, known.iter().map(String::as_str).collect()))
 }
 
 /// Plain data as a value of the engine, or an error in Python's words.

@@ -5,7 +5,8 @@ use crate::give::{Give, Given};
 use crate::take::{Keywords, Options, Point, Truth, parsed};
 use crate::world::World;
 use pyo3::prelude::*;
-use pyo3::{PyTraverseError, PyVisit};
+use pyo3::types::{IntoPyDict, PyTuple};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 use ressort::{Input, Response, Vec2};
 
 redefinable!(Character: "character", |engine, id| engine.character(id)?.def(), redefine_character);
@@ -75,6 +76,14 @@ impl Move {
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         Ok(format!("Move(position={:?}, hits={:?})", self.position(py)?, self.hits(py)?))
+    }
+
+    /// A copy has the same attributes, in a plain object.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Given<'py> {
+        let fields =
+            [("position", self.position(py)?), ("hits", self.hits(py)?)].into_py_dict(py)?;
+        (py.import("types")?.getattr("SimpleNamespace")?, PyTuple::empty(py), fields)
+            .into_bound_py_any(py)
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
