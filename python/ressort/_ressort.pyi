@@ -368,8 +368,8 @@ class _OfParticles:
 @final
 class SoftBody(View, _OfParticles):
     kind: _Read[Literal["rope", "bridge", "cloth", "lattice", "blob", "shaped"]]
-    position: _Read[Pair]
-    velocity: _Read[Pair]
+    position: _Vector
+    velocity: _Vector
     outline: _Read[Floats]
     blended_outline: _Read[Floats]
     links: _Read[list[Link]]
@@ -378,6 +378,7 @@ class SoftBody(View, _OfParticles):
     stiffness: _Attribute[float | None, float]
     is_torn: _Read[bool]
     is_resting: _Read[bool]
+    def teleport(self, position: Point, **others: Never) -> None: ...
     def contains(self, point: Point, **others: Never) -> bool: ...
     def input(
         self,

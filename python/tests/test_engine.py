@@ -299,3 +299,12 @@ def test_what_an_agent_left_out_goes_on_following_its_other_settings():
     orc.controller = rs.TopDown(speed=80)
     world.step(120)
     assert orc.velocity == approx((80, 0), abs=1)
+
+
+def test_a_soft_body_is_teleported_and_thrown():
+    world = rs.World()
+    blob = world.add_blob((0, 0))
+    area = blob.area
+    blob.position, blob.velocity = (300, 40), (60, 0)
+    world.step(60)
+    assert (*blob.position, blob.area) == approx((360, 40, area), rel=0.01)

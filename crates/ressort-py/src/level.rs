@@ -10,9 +10,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use ressort::{IVec2, Rect, Shape};
 use ressort_scene::AddLevel;
-use ressort_scene::level::{
-    self, Content, Meaning, Object, Outline, Properties, TileGrid, Tilesets,
-};
+use ressort_scene::level::{self, Content, Meaning, Object, Properties, TileGrid, Tilesets};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -82,19 +80,6 @@ gives! {
     Meaning => |it, py| record!(py, Meaning, it.value());
     &Properties => |it, py| json(it).give(py);
     &level::Room => |it, py| record!(py, Room, it.name.as_str(), it.bounds, &it.properties);
-    &Outline => |it, py| match it {
-        Outline::Point(_) => None,
-        Outline::Box(rect) => Some(Shape::from(*rect)),
-        Outline::Polygon(points) => Some(Shape::polygon(points.iter().copied())),
-        Outline::Polyline(points) => Some(Shape::chain(points.iter().copied())),
-        Outline::Ellipse { centre, axes: [x, y] } => {
-            let size = 2.0 * ressort::Vec2::new(x.length(), y.length());
-            let upright = Shape::ellipse(Rect::from_centre(*centre, size));
-            let turn = py.import("math")?.call_method1("atan2", (x.y, x.x))?.extract()?;
-            Some(upright.rotated(turn, *centre))
-        }
-    }
-    .give(py);
     Placed<'_> => |Placed { cell, rect, tile, meaning, tilesets }, py| {
         let (set, info) = (tilesets.find(tile.id()), tilesets.info(tile.id()));
         let own_image = info.and_then(|info| info.image.as_ref()).map(|image| image.0.as_path());
@@ -123,7 +108,7 @@ gives! {
         it.position,
         it.rotation,
         it.bounds(),
-        &it.outline,
+        it.outline.shape(),
         it.tile.map(level::Tile::id),
         it.visible,
         &it.properties,

@@ -1,6 +1,6 @@
 //! Where a level or a scene came from, with the bytes of its files, for a pickle to hold.
 
-use crate::error::{FileError, guarded, unreadable};
+use crate::error::{guarded, unreadable};
 use crate::pickle::{read_back, written};
 use crate::take::Options;
 use path_clean::clean;
@@ -66,7 +66,7 @@ pub struct Source {
 pub type Stored = (String, BTreeMap<String, Vec<u8>>);
 
 pub fn refused(error: Refusal) -> PyErr {
-    FileError::new_err(error.to_string())
+    crate::error::FileError::new_err(error.to_string())
 }
 
 impl Source {

@@ -33,9 +33,9 @@ made_of_particles!(SoftBody: Members::Soft);
 readings! { SoftBody: |engine, id| it = engine.soft_body(id);
     /// "rope", "bridge", "cloth", "lattice", "blob" or "shaped".
     kind: format!("{:?}", it.kind()).to_lowercase(),
-    /// Its centre of mass.
+    /// Its centre of mass. Setting it is a `teleport`.
     position: it.position(),
-    /// The velocity of its centre of mass.
+    /// The velocity of its centre of mass. Setting it keeps its spin and its wobble.
     velocity: it.velocity(),
     /// The corners of its surface, as an array. A rope, a cloth and a torn body have none.
     outline: Rows::of(it.outline()),
@@ -57,6 +57,22 @@ readings! { SoftBody: |engine, id| it = engine.soft_body(id);
 
 #[pymethods]
 impl SoftBody {
+    /// Puts its centre of mass here, with no sweep. It keeps its shape and its velocity.
+    #[pyo3(signature = (position, **_others))]
+    fn teleport(slf: &Bound<'_, Self>, position: Point, _others: Option<Stray>) -> PyResult<()> {
+        slf.ask(|engine, id| engine.teleport_soft(id, position.0))
+    }
+
+    #[setter]
+    fn set_position(slf: &Bound<'_, Self>, position: Point) -> PyResult<()> {
+        Self::teleport(slf, position, None)
+    }
+
+    #[setter]
+    fn set_velocity(slf: &Bound<'_, Self>, velocity: Point) -> PyResult<()> {
+        slf.ask(|engine, id| engine.set_soft_velocity(id, velocity.0))
+    }
+
     #[setter]
     fn set_stiffness(slf: &Bound<'_, Self>, stiffness: f32) -> PyResult<()> {
         slf.ask(|engine, id| engine.set_stiffness(id, stiffness))
