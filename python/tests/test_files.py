@@ -122,11 +122,22 @@ def test_a_pickle_holds_the_files_of_its_level_or_scene(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     scenes = [rs.Scene("./mine.toml"), rs.Scene(tmp_path / "maps/a.tmx")]
     level = rs.load_level("maps/../maps/a.tmx")
+    rs.Scene(tmp_path / "mine.toml").restore(scenes[0].snapshot())
     for name in files:
         (tmp_path / name).unlink()
     level, twins = pickle.loads(pickle.dumps((level, scenes)))
     assert level.count_cells(rs.Meaning.SOLID) == 3
     assert [it.state_hash() for it in twins] == [it.state_hash() for it in scenes]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+def test_a_scene_in_a_linked_folder_finds_its_level(tmp_path):
+    (tmp_path / "game/scenes").mkdir(parents=True)
+    (tmp_path / "game/a.txt").write_text("P.\n##")
+    (tmp_path / "game/scenes/a.toml").write_text('format = 1\n[level]\nfile = "../a.txt"\n')
+    (tmp_path / "link").symlink_to(tmp_path / "game/scenes")
+    scene = rs.Scene(tmp_path / "link/a.toml")
+    assert pickle.loads(pickle.dumps(scene)).state_hash() == scene.state_hash()
 
 
 @pytest.mark.parametrize("run", [rs.Scene.step, lambda scene: scene.advance(1.01 / 60)])

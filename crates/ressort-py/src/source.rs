@@ -1,6 +1,6 @@
 //! Where a level or a scene came from, with the bytes of its files, for a pickle to hold.
 
-use crate::error::{guarded, unreadable};
+use crate::error::{FileError, guarded, unreadable};
 use crate::pickle::{read_back, written};
 use crate::take::Options;
 use path_clean::clean;
@@ -53,7 +53,7 @@ impl Loaded for ressort_scene::Scene {
     }
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Source {
     path: PathBuf,
     options: LevelOptions,
@@ -62,11 +62,20 @@ pub struct Source {
     files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
+impl PartialEq for Source {
+    /// The same files may be named by other paths.
+    fn eq(&self, other: &Self) -> bool {
+        self.options == other.options
+            && self.files.values().eq(other.files.values())
+            && (!self.files.is_empty() || self.path == other.path)
+    }
+}
+
 /// A source as a pickle holds it.
 pub type Stored = (String, BTreeMap<String, Vec<u8>>);
 
 pub fn refused(error: Refusal) -> PyErr {
-    crate::error::FileError::new_err(error.to_string())
+    FileError::new_err(error.to_string())
 }
 
 impl Source {
@@ -88,16 +97,19 @@ impl Source {
         Ok((loaded, Self { files, ..source }))
     }
 
-    /// Copies the files from disk, unless a Tiled world is among them: that may search its folder.
+    /// Copies the files from disk, or else notes where to find them again. A Tiled world may search
+    /// its folder, and a pipe can be read only once.
     fn keep(&mut self, files: &[PathBuf]) -> io::Result<()> {
-        let is_world =
-            |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("world"));
-        if files.iter().any(is_world) {
-            self.path = std::path::absolute(&self.path)?;
-        } else if !files.is_empty() {
-            for path in files {
-                self.files.insert(clean(path), std::fs::read(path)?);
-            }
+        let copy = |path: &PathBuf| {
+            let is_world = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("world"));
+            (path.is_file() && !is_world).then_some(())?;
+            Some((clean(path), std::fs::read(path).ok()?))
+        };
+        // The first is the file itself, by a path that may have lost a link.
+        let paths = files.first().map(|_| &self.path).into_iter().chain(files.iter().skip(1));
+        match paths.map(copy).collect() {
+            Some(files) => self.files = files,
+            None => self.path = std::path::absolute(&self.path)?,
         }
         Ok(())
     }
