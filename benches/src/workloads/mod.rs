@@ -7,6 +7,7 @@ mod agents;
 mod blockers;
 mod edits;
 mod fields;
+mod hills;
 mod lifts;
 mod load_ldtk;
 mod load_tmx;
@@ -31,6 +32,7 @@ pub fn all() -> impl Iterator<Item = &'static Workload> {
 const BASICS: &[Workload] = &[
     movers::WORKLOAD,
     movers::PLATFORMERS,
+    hills::WORKLOAD,
     rays::WORKLOAD,
     rays::BULK,
     pairs::WORKLOAD,
