@@ -68,8 +68,10 @@ impl Walker {
     /// This tick's move, for contenders that leave gravity to the game.
     #[inline]
     pub fn stride(&mut self) -> [f32; 2] {
-        self.velocity[1] = (self.velocity[1] + GRAVITY * TICK).min(FALL_SPEED);
-        self.velocity.map(|speed| speed * TICK)
+        // Reading both speeds back just after writing one would stall the processor.
+        let (run, fall) = (self.velocity[0], (self.velocity[1] + GRAVITY * TICK).min(FALL_SPEED));
+        self.velocity[1] = fall;
+        [run * TICK, fall * TICK]
     }
 
     /// Follows `stride` with what the move met.
