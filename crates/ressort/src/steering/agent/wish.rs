@@ -3,14 +3,14 @@
 use super::journey::Journey;
 use super::{Behaviour, Mind, Progress, Target, Weighted};
 use crate::scalar::Bounded;
-use crate::steering::avoidance::{AIMLESS, AT_REST, GENTLY, RETURNING};
+use crate::steering::avoidance::{AIMLESS, AT_REST, RETURNING};
 use crate::steering::walls::Walls;
 use crate::steering::{Bodies, Pose, Scenery, any_direction};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// The share of the acceleration that it is sure of with which an agent plans to brake.
+/// The share of its acceleration that an agent plans to brake with.
 const BRAKING: f32 = 0.8;
 /// The most seconds ahead that a pursuer or an evader guesses.
 const FORESIGHT: f32 = 2.0;
@@ -160,8 +160,7 @@ impl<B: Bodies> Wisher<'_, B> {
     /// Along `offset`, at the greatest speed from which it can stop within `left`.
     #[inline(always)]
     fn arrive(&self, offset: Vec2, left: f32) -> Vec2 {
-        let acceleration = self.mind.max_acceleration.at_most(GENTLY * self.mind.max_speed);
-        let (braking, dt) = (BRAKING * acceleration, self.scenery.dt);
+        let (braking, dt) = (BRAKING * self.mind.max_acceleration, self.scenery.dt);
         // The speed is held for a tick before the braking starts.
         let (lag, top) = (2.0 * braking * dt, self.mind.max_speed);
         let speed = match 2.0 * braking * left {

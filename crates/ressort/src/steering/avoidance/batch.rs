@@ -1,7 +1,7 @@
 //! Steering sixteen agents that stand close together.
 
 use super::cones::Cones;
-use super::figure::{Figure, GENTLY, Gait, JOSTLING, Will};
+use super::figure::{Figure, Gait, JOSTLING, Will};
 use super::jostle::{Encounter, Jostle};
 use super::limits::{Close, Limits};
 use super::neighbours::{Nearby, PAGE, Sieve};
@@ -72,9 +72,6 @@ impl Job<'_> {
             let [x, y, rank, party] = columns(simd, |lane| &self.wills[lanes[lane].index()].0);
             let [max_speed, acceleration, closing_time, sight] =
                 columns(simd, |lane| &gaits[lane].powers);
-            let wish = Vectors { x, y };
-            let wanted = only(vexation.simd_le(0.0), (wish - velocity).length());
-            let wanted = greater(wanted, max_speed * (GENTLY * self.scenery.dt));
             let batch = Batch {
                 job: self,
                 figures,
@@ -84,7 +81,7 @@ impl Job<'_> {
                 velocity,
                 radius,
                 max_speed,
-                most_change: lesser(acceleration * self.scenery.dt, wanted),
+                most_change: acceleration * self.scenery.dt,
                 closing_time,
                 sight,
                 rank,
@@ -94,7 +91,7 @@ impl Job<'_> {
                 jostling: vexation.simd_gt(JOSTLING),
             };
             self.gather(position.surroundings(0.0), (radius + sight).reduce_max(), nearby);
-            let [moves, signs] = batch.steer(wish, nearby, close);
+            let [moves, signs] = batch.steer(Vectors { x, y }, nearby, close);
             let outcomes = &mut outcomes[range.start - self.first..][..figures.len()];
             for ((outcome, moves), sign) in outcomes.iter_mut().zip(rows(moves)).zip(rows(signs)) {
                 *outcome = [moves, sign];
@@ -120,7 +117,7 @@ impl<S: Simd> Batch<'_, S> {
         let top_speed = greater(self.velocity.length() - self.most_change, self.max_speed);
         let two_steps = top_speed * (2.0 * self.job.scenery.dt);
 
-        let (cones, mut limits) = (Cones::new(self), Limits::new(self));
+        let (cones, mut limits) = (Cones::new(self, wish), Limits::new(self));
         let mut jostle = Jostle::new(self, wish);
         let gap = self.jostling.select(self.sight, greater(cones.range(), two_steps));
         let sieve = Sieve::new(self, [gap, jostle.near], cones.horizon);

@@ -6,17 +6,19 @@
 use super::batch::Batch;
 use super::limits::{Bound, Limits};
 use super::neighbours::Others;
-use crate::steering::lanes::{TINY, greater, only};
+use crate::steering::lanes::{TINY, Vectors, greater, lesser, only};
 use fearless_simd::{f32x16, prelude::*};
 
 /// The room that two agents keep, as a share of the sum of their radii.
-const ROOM: f32 = 0.02;
+const ROOM: f32 = 0.007;
 /// The share of the way to a cone's edge that each of the two takes. More than half, since the
 /// other may be hemmed in.
 const SHARE: f32 = 0.7;
 /// An agent that has lately been turned aside heeds the cones within this share of its top speed.
 /// Any other heeds only those that its own steering could take it into, which is far quicker.
 const HEED: f32 = 0.25;
+/// The share of its top speed by which even one that is on course may come to steer.
+const LEAST_STEERING: f32 = 0.04;
 /// A course that is within this share of the radii of head-on is turned, and not merely slowed.
 const HEAD_ON: f32 = 0.15;
 
@@ -29,13 +31,14 @@ pub(super) struct Cones<S: Simd> {
 
 impl<S: Simd> Cones<S> {
     #[cfg_attr(optimised, inline(always))]
-    pub fn new(batch: &Batch<S>) -> Self {
+    pub fn new(batch: &Batch<S>, wish: Vectors<S>) -> Self {
+        let wanted = greater((wish - batch.velocity).length(), batch.max_speed * LEAST_STEERING);
         let horizon = batch.sight / (batch.max_speed + 1e-12);
         Self {
             horizon,
             per_horizon: batch.max_speed / batch.sight,
             heed: only(batch.vexation.simd_gt(0.0), batch.max_speed * HEED)
-                + batch.most_change * 1.5,
+                + lesser(batch.most_change, wanted) * 1.5,
             parting_rate: 0.4 / batch.job.scenery.dt,
         }
     }

@@ -15,9 +15,6 @@ const SIGHT: (f32, f32) = (6.0, 12.0);
 pub(in crate::steering) const AIMLESS: f32 = 1e12;
 pub(in crate::steering) const RETURNING: f32 = 1e13;
 pub(in crate::steering) const AT_REST: f32 = 1e14;
-/// One that has lately been turned aside steers by at most this many top speeds a second, or it would
-/// turn straight back into whoever it is passing.
-pub(in crate::steering) const GENTLY: f32 = 4.0;
 /// The vexation from which an agent jostles.
 pub(super) const JOSTLING: f32 = 0.5;
 

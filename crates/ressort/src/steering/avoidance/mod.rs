@@ -22,7 +22,7 @@ mod limits;
 mod neighbours;
 mod press;
 
-pub(super) use figure::{AIMLESS, AT_REST, Figure, GENTLY, Gait, RETURNING, Sign, Will};
+pub(super) use figure::{AIMLESS, AT_REST, Figure, Gait, RETURNING, Sign, Will};
 
 use super::lanes::Row;
 use super::{Pose, Scenery};
