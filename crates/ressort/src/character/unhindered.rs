@@ -64,6 +64,8 @@ impl<'a> Actor<'_, 'a> {
             if height > probe.slop {
                 hindered |= may_hinder(piece, &probe, start, way);
             } else if height >= -probe.slop
+                // Exact, since a search may show more than is near, and that must decide nothing.
+                && corridor.swept.meets(&piece.convex.bounds().moved(piece.origin))
                 && let Some(face) = piece.convex.face(is_level_with_floor)
             {
                 hindered |= piece.traits.role == Role::Ladder || piece.traits.surface.bounce > 0.0;

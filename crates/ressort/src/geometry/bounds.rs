@@ -119,7 +119,7 @@ impl Corridor {
     /// Ends the search: nothing more is met.
     #[inline]
     pub fn close(&mut self) {
-        self.swept = Bounds::EMPTY;
+        (self.limit, self.swept) = (0.0, Bounds::EMPTY);
     }
 
     #[inline]

@@ -58,19 +58,20 @@ impl<'a> Walls<'a> {
     /// one's face. So a row of tiles is one wall, and its seams are not felt.
     pub fn beside(&self, centre: Vec2, radius: f32, reach: f32) -> [Wall; 2] {
         let (at, mut found) = (centre.as_dvec2(), SmallVec::<[Wall; 32]>::new());
+        let key = |wall: &Wall| (wall.gap, wall.normal.x, wall.normal.y);
         self.each_in(Bounds::around(at, DVec2::splat((radius + reach).into())), |piece| {
             let (normal, distance) = distance_to(piece, at);
             let wall = Wall { normal: normal.as_vec2(), gap: distance as f32 - radius };
             if wall.gap >= reach {
             } else if found.len() < found.inline_size() {
                 found.push(wall);
-            } else if let Some(far) = found.iter_mut().max_by(|a, b| a.gap.total_cmp(&b.gap))
-                && wall.gap < far.gap
+            } else if let Some(far) =
+                found.iter_mut().reduce(|a, b| if key(a) < key(b) { b } else { a })
+                && key(&wall) < key(far)
             {
                 *far = wall;
             }
         });
-        let key = |wall: &Wall| (wall.gap, wall.normal.x, wall.normal.y);
         let nearer = |a: Wall, b: &Wall| if key(b) < key(&a) { *b } else { a };
         let first = found.iter().fold(Wall::NONE, nearer);
         let depth = |wall: &Wall| (wall.gap + radius) * wall.normal.dot(first.normal);

@@ -31,10 +31,10 @@ pub(super) fn any_overlap(pools: &[Pool]) -> bool {
     // They are in the order of their zones, of which there is seldom more than one.
     pools.first().map(zone) != pools.last().map(zone)
         && pools.iter().enumerate().any(|(index, pool)| {
-            pools[..index].iter().any(|other| {
+            pools[..index].iter().take_while(|other| zone(other) != zone(pool)).any(|other| {
                 let shared =
                     pool.bounds.max.min(other.bounds.max) - pool.bounds.min.max(other.bounds.min);
-                shared.min_element() > 0.0 && zone(pool) != zone(other)
+                shared.min_element() > 0.0
             })
         })
 }

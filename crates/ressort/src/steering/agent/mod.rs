@@ -407,6 +407,7 @@ impl Crowd {
         let index = self.groups.handles.remove(id)?;
         Arc::make_mut(&mut self.groups.defs).swap_remove(index);
         self.groups.strides.remove(&id);
+        self.atlas.forget(id);
         for index in 0..self.minds.len() {
             if self.minds[index].group == Some(id) {
                 self.change(index, |mind| mind.group = None);

@@ -67,6 +67,10 @@ impl Atlas {
         self.fields.retain(|kept| is_recent(&kept.last_used) && is_charted(kept.sheet));
     }
 
+    pub fn forget(&mut self, group: GroupId) {
+        self.fields.retain(|kept| kept.it.group != group);
+    }
+
     /// Must follow any change of a group's goal.
     pub fn doubt(&mut self, group: GroupId) {
         self.fields.iter_mut().for_each(|kept| kept.it.doubted |= kept.it.group == group);
@@ -166,7 +170,8 @@ impl Atlas {
             let field = self.field(sheet, group)?;
             Ok(field.join(walls, from, radius).map(|start| {
                 let node = field.furthest_in_sight(walls, from, start, radius);
-                let way = field.way_through(from, node);
+                let mut way = field.way_through(from, node);
+                way.distance += field.shortfall(goal);
                 let end = goal.nearest(way.aim, radius);
                 let is_there = from.distance(way.aim) < radius;
                 let last_leg =

@@ -110,8 +110,7 @@ impl Field {
                 }
             }
         }
-        let nearest = sources.iter().min().map(|&(_, index)| lattice.node(index));
-        match nearest.and_then(|node| self.stand_in(walls, goal, node, radius)) {
+        match self.stand_in(walls, goal, &sources, radius) {
             Some(node) => vec![(0, lattice.index(node))],
             None => sources,
         }
@@ -119,19 +118,47 @@ impl Field {
 
     /// A large field cannot be flooded in every tick. So for a goal that is on the move, it leads to
     /// one of a few fixed nodes from which that is in plain sight, and which serves for many ticks.
-    fn stand_in(&self, walls: Walls, goal: Goal, nearest: IVec2, radius: f32) -> Option<IVec2> {
+    fn stand_in(
+        &self,
+        walls: Walls,
+        goal: Goal,
+        sources: &[(u32, usize)],
+        radius: f32,
+    ) -> Option<IVec2> {
         let (lattice, spacing) = (&self.lattice, self.lattice.spacing.min_element() as f32);
         let apart = ((STAND_INS_APART * radius / spacing) as i32).clamp(2, 64);
         let is_chased = goal.stride? < 0.5 * apart as f32 * spacing && goal.exits.is_empty();
         let point = goal.point.filter(|_| is_chased && self.open.len() > FLOODED_AT_ONCE)?;
+        let nearest = lattice.node(sources.iter().min()?.1);
+        // It must reach all that the goal's own sources would, and nothing else.
+        let is_joined = |node: IVec2| {
+            (node - nearest).abs().max_element() <= apart && self.is_open_between(nearest, node)
+        };
+        sources.iter().all(|source| is_joined(lattice.node(source.1))).then_some(())?;
         let mut nodes = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
             .map(|corner| ((nearest / apart + corner) * apart).min(lattice.size - 1));
         nodes.sort_by_key(|node| node.distance_squared(nearest));
         nodes.into_iter().find(|&node| {
-            self.open[lattice.index(node)]
-                && walls.can_pass(lattice.point(node), lattice.point(nearest), radius, 0.0)
+            is_joined(node)
                 && walls.can_pass(lattice.point(node), point, radius, SHORT_OF_GOAL * radius)
         })
+    }
+
+    /// Whether a straight flight of open nodes leads from one node to another.
+    fn is_open_between(&self, from: IVec2, to: IVec2) -> bool {
+        let steps = (to - from).abs().max_element();
+        (0..steps).all(|step| {
+            let [last, next] = [step, step + 1].map(|step| from + (to - from) * step / steps);
+            [last.with_x(next.x), next].iter().all(|&node| self.open[self.lattice.index(node)])
+        })
+    }
+
+    /// How far the goal is beyond the node that stands in for it, if one does.
+    pub fn shortfall(&self, goal: Goal) -> f32 {
+        match (&self.sources[..], goal.point.filter(|_| goal.exits.is_empty())) {
+            (&[(0, index)], Some(point)) => self.point(self.lattice.node(index)).distance(point),
+            _ => 0.0,
+        }
     }
 
     #[inline(always)]

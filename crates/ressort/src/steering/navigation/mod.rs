@@ -2,7 +2,8 @@
 //!
 //! A goal in plain sight needs nothing more. Otherwise the terrain is put on a `chart`, over which
 //! a group shares one flow `field`; an agent with a goal of its own searches for a path. Charts and
-//! fields follow from the terrain, so the `atlas` keeps them only while they are used, unhashed.
+//! fields follow from the terrain and the groups, so the `atlas` keeps them only while they are
+//! used, unhashed.
 
 mod atlas;
 mod chart;
@@ -22,7 +23,8 @@ pub(super) const SHORT_OF_GOAL: f32 = 1.5;
 pub struct Way {
     /// The point to go straight toward.
     pub aim: Vec2,
-    /// The length of the whole way. Round walls it can be up to a tenth too long.
+    /// The length of the whole way. Round walls it can be up to a tenth too long; and on a large
+    /// terrain, after a small move of the goal, up to some thirty radii more.
     pub distance: f32,
 }
 
