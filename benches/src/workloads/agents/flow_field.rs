@@ -104,8 +104,10 @@ mod ours {
 
     impl Trial for Field {
         fn round(&mut self, clock: &mut Clock) {
+            // Removing the group frees its field, which would otherwise serve again.
+            self.world.remove(self.group).expect("the group is there");
             self.untouched.iter().for_each(|untouched| self.world.restore(untouched));
-            self.world.set_group_goal(self.group, None).expect("the group is there");
+            self.group = self.world.add_group(GroupDef::default()).expect("the group is sound");
             clock.time(self.maze.solid.len(), || {
                 let goal = self.centre(self.maze.goal);
                 self.world.set_group_goal(self.group, goal).expect("the goal is finite");
