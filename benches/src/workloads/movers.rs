@@ -12,7 +12,7 @@ pub const WORKLOAD: Workload = Workload {
     variants: &[ONE_CALL, STEPPED],
     peers: &["macroquad-platformer 0.2"],
     goal: Goal::Faster(3.0),
-    rounds: 20,
+    rounds: 60,
     threaded: true,
     judge: walkers::judge,
     #[cfg(feature = "ours")]

@@ -14,7 +14,7 @@ pub const WORKLOAD: Workload = Workload {
     variants: &["step"],
     peers: &["scalar grid"],
     goal: Goal::Faster(2.5),
-    rounds: 10,
+    rounds: 20,
     threaded: true,
     judge,
     #[cfg(feature = "ours")]

@@ -1,4 +1,7 @@
 //! Particles, stored as arrays, with the links and soft bodies that join them.
+//!
+//! Particles lie sixteen to a block. One that is alone flies by an exact formula (`flight`), and is
+//! swept only when it nears terrain (`bounce`). Those that are linked or may touch go to the `solver`.
 
 mod bounce;
 mod bulk;

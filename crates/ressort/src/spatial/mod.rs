@@ -1,4 +1,7 @@
 //! Structures that find what is near.
+//!
+//! `neighbours` sorts points into cells, for flocks and crowds. `pairs` finds the overlaps among boxes
+//! of any sizes, afresh at each call. `tree` holds boxes that last, for rays and sweeps.
 
 mod neighbours;
 mod pairs;

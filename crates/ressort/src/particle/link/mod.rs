@@ -1,4 +1,7 @@
 //! The store of links, and the edits to it.
+//!
+//! `graph` holds what each link joins, and `plan` the order in which they are solved. An edit wakes
+//! the link's two ends, and marks its place in the plan for the next tick to mend.
 
 mod def;
 mod graph;

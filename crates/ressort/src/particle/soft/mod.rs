@@ -1,4 +1,7 @@
 //! The store of soft bodies: named sets of particles and links, some with an outline.
+//!
+//! A body has no motion of its own. `build` turns a definition into plain particles and links, and
+//! the body keeps their handles and the shape that the solver draws them back to.
 
 mod build;
 mod def;
