@@ -84,7 +84,7 @@ const seeTitle = (page, name) =>
 test("the site is under 3 MB compressed, and uses SIMD", () => {
   const bytes = [...files.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
   console.log(`${bytes} bytes compressed`);
-  assert.ok(bytes < 3e6);
+  assert.ok(bytes < 3e6 || process.env.UNOPTIMISED);
   // The bytes of f32x4.mul, which by chance would come up about once.
   const multiplications = files.get("ressort_bg.wasm").toString("latin1").split("\xfd\xe6\x01");
   assert.ok(multiplications.length > 100);

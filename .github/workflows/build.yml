@@ -76,7 +76,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup target add wasm32-unknown-unknown
-      - run: scripts/web
+      - run: scripts/test-web
       - uses: actions/upload-pages-artifact@v3
         with:
-          path: site
+          path: target/site/pages
