@@ -24,5 +24,6 @@ while window.next_frame():
 
     # The length of the mean heading: 0 for a swarm, and 1 when all fly one way.
     velocities = birds.velocities
-    order = np.linalg.norm((velocities / np.linalg.norm(velocities, axis=1, keepdims=True)).mean(0))
+    speeds = np.linalg.norm(velocities, axis=1, keepdims=True).clip(1e-9)  # They start at rest.
+    order = np.linalg.norm((velocities / speeds).mean(0))
     window.draw(text=f"order: {order:.2f}")
