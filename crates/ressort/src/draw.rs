@@ -5,12 +5,14 @@
 
 use crate::geometry::{Rect, Shape};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Red, green, blue and alpha, in sRGB. Files write it `"#rrggbb"` or `"#rrggbbaa"`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "String", into = "String"))]
 pub struct Color(pub [u8; 4]);
 
 impl Color {

@@ -6,6 +6,7 @@
 use crate::error::{Check, Result};
 use crate::handle::{EmitterId, Handles, Maker, ParticleId};
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -14,8 +15,9 @@ const CHECK: Check = Check("emitter");
 const MAX_ALIVE: f32 = 4e6;
 
 /// How an emitter moves, and how it lets its particles go.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct EmitterDef {
     /// Where it is.
     pub position: Vec2,
@@ -79,7 +81,8 @@ pub(crate) struct Birth {
 }
 
 /// `Template` is what its particles are made from.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Emitter<Template> {
     def: EmitterDef,
     template: Template,
@@ -146,7 +149,8 @@ impl<Template> Emitter<Template> {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Emitters<Template> {
     handles: Handles<EmitterId>,
     pub all: Vec<Emitter<Template>>,

@@ -4,6 +4,7 @@
 //! field, so that scene files and Python can point at the very key.
 
 use glam::Vec2;
+use std::fmt;
 
 /// The largest coordinate, length or speed that the engine accepts.
 pub const MAX_MAGNITUDE: f32 = 1e9;
@@ -15,11 +16,10 @@ pub(crate) fn in_range(position: Vec2, velocity: Vec2) -> bool {
 }
 
 /// Why a call was refused. A refused call changes nothing.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A value cannot be simulated.
-    #[error("{object}: {field} {problem}")]
     Invalid {
         /// The kind of thing being made or changed, such as `"character"`.
         object: &'static str,
@@ -29,18 +29,30 @@ pub enum Error {
         problem: String,
     },
     /// The handle names something that was removed.
-    #[error("{object}: this handle names one that has been removed")]
     Removed {
         /// The kind of handle.
         object: &'static str,
     },
     /// The handle was made by another world.
-    #[error("{object}: this handle belongs to another world")]
     Foreign {
         /// The kind of handle.
         object: &'static str,
     },
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid { object, field, problem } => write!(f, "{object}: {field} {problem}"),
+            Self::Removed { object } => {
+                write!(f, "{object}: this handle names one that has been removed")
+            }
+            Self::Foreign { object } => write!(f, "{object}: this handle belongs to another world"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 /// The result of a call that checks its input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

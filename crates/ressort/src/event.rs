@@ -8,10 +8,12 @@ use crate::handle::{
     AttractorId, Body, CharacterId, Collider, LinkId, ParticleId, SolidId, TileMapId, ZoneId,
 };
 use glam::{IVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// Where a move, a ray or a cast meets something in a world.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Hit {
     /// What was hit.
     pub collider: Collider,
@@ -35,7 +37,8 @@ impl Hit {
 }
 
 /// Something that reports bodies going in and out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub enum Zone {
     /// A zone with a shape of its own.
     Shape(ZoneId),
@@ -58,8 +61,9 @@ pub enum Zone {
 }
 
 /// A side of a room or a grid, as it is seen: `Top` is up, whichever way y runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[allow(missing_docs)]
 pub enum Side {
     Left,
@@ -81,7 +85,8 @@ impl Side {
 }
 
 /// Something that happened. Within a tick, events are grouped by [`body`](Self::body).
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[non_exhaustive]
 pub enum Event {
     /// A character that was in the air came down on a floor.

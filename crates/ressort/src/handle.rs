@@ -8,6 +8,7 @@
 use crate::error::{Error, Result};
 use crate::lists::{append, make_room};
 use glam::IVec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -73,8 +74,9 @@ impl Lineage {
 }
 
 /// A slot, a generation and a maker, from the top bit down. It is packed so as to pad nothing.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(from = "u64", into = "u64")]
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "u64", into = "u64"))]
 #[repr(Rust, packed(4))]
 pub(crate) struct Key(u64);
 
@@ -159,7 +161,8 @@ pub(crate) trait Id: Copy {
 macro_rules! handles {
     ($($id:ident $variant:ident $name:literal),*) => {$(
         #[doc = concat!("Names one ", $name, " of one world. It goes stale when that is removed.")]
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
         pub struct $id(Key);
 
         impl Id for $id {
@@ -203,7 +206,8 @@ handles!(
 );
 
 /// Something that can be hit, stood on or entered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[non_exhaustive]
 pub enum Collider {
     /// One cell of a tile map.
@@ -248,7 +252,8 @@ impl Collider {
 }
 
 /// Anything that the world moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[non_exhaustive]
 pub enum Body {
     /// A character.
@@ -270,7 +275,8 @@ impl From<ParticleId> for Body {
 }
 
 /// A handle of any kind. Each kind converts to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Handle {
@@ -298,11 +304,16 @@ impl From<Body> for Handle {
 }
 
 /// The handles of one store. Snapshots share it until something is added or removed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Table<I>", bound(deserialize = "I: Id + Deserialize<'de>"))]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(try_from = "Table<I>", bound(deserialize = "I: Id + Deserialize<'de>"))
+)]
 pub(crate) struct Handles<I>(Arc<Table<I>>);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Table<I> {
     /// By slot.
     indices: Vec<u32>,

@@ -6,18 +6,21 @@
 //! arrays agree, and works that out again.
 
 use crate::error::{Check, Result};
+#[cfg(feature = "serde")]
 use serde::{Serialize, Serializer};
 
 pub(crate) const CHECK: Check = Check("snapshot");
 
 /// Whether the state is being hashed, which alone goes through `postcard`, and not saved.
 #[inline(always)]
+#[cfg(feature = "serde")]
 pub(crate) fn is_hash<S: Serializer>(_: &S) -> bool {
     std::any::type_name::<S::Error>() == std::any::type_name::<postcard::Error>()
 }
 
 /// For `serialize_with`, on a field that is saved but changes no later tick.
 #[inline]
+#[cfg(feature = "serde")]
 pub(crate) fn unhashed<S: Serializer>(value: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
     if is_hash(&to) { to.serialize_unit() } else { value.serialize(to) }
 }

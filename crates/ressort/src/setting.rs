@@ -1,9 +1,11 @@
 //! What every body of a world has in common: gravity, which way is up, and the length of a tick.
 
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Setting {
     pub gravity: DVec2,
     pub up: DVec2,

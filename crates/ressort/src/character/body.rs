@@ -9,22 +9,25 @@ use crate::geometry::{Bounds, Rect, Shape};
 use crate::handle::Collider;
 use crate::setting::Setting;
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A character in a world.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Character {
     pub(super) state: State,
     pub(super) profile: Arc<Profile>,
 }
 
 /// Positions are `f64`, so that a slow walk is as exact far from the origin as near it.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct State {
     pub position: DVec2,
     /// Where the last tick began. No later tick depends on it.
-    #[serde(serialize_with = "crate::saving::unhashed")]
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::saving::unhashed"))]
     pub previous: DVec2,
     pub velocity: Vec2,
     pub floor: Option<Floor>,
@@ -46,7 +49,8 @@ pub(super) struct State {
     pub memory: Memory,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Floor {
     pub collider: Collider,
     /// How much its normal points to the right.

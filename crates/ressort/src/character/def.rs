@@ -10,13 +10,15 @@ use crate::scalar::Bounded;
 use crate::setting::Setting;
 use crate::terrain::{Probe, Reach, Role, Roles};
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 pub(super) const CHECK: Check = Check("character");
 
 /// What a character does on meeting something.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Response {
     /// Goes on along it, and loses its speed into it.
     #[default]
@@ -30,8 +32,9 @@ pub enum Response {
 }
 
 /// What turns a character's [`Input`](crate::Input) into motion.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Controller {
     /// Runs and jumps.
     Platformer(Platformer),
@@ -53,8 +56,9 @@ impl From<TopDown> for Controller {
 
 /// A character: a box or a disc that moves by sweeps and never turns. A [`Shape`] or [`Rect`]
 /// converts to one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct CharacterDef {
     /// Its shape and place: a box or a circle.
     pub shape: Shape,
@@ -184,8 +188,9 @@ pub(super) enum Drive {
 }
 
 /// A definition with every default worked out for its world. Like characters share one.
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "CharacterDef")]
+#[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "CharacterDef"))]
 pub(super) struct Profile {
     /// With its shape about the origin.
     pub def: CharacterDef,
@@ -201,6 +206,7 @@ pub(super) struct Profile {
     pub fits_grid: bool,
 }
 
+#[cfg(feature = "serde")]
 impl Serialize for Profile {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let color = self.def.color.filter(|_| !crate::saving::is_hash(&serializer));

@@ -1,11 +1,13 @@
 //! What a player holds down, and the presses that no tick has seen yet.
 
 use glam::{BVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// The controls that are held now. Set it every frame; a tap between two ticks still counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Input {
     /// From −1 to 1, along the world's x.
     pub x: f32,
@@ -22,7 +24,8 @@ const Y: u8 = 2;
 const JUMP: u8 = 4;
 const DASH: u8 = 8;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Pad {
     /// What the next tick sees: what is held, or else a tap that no tick has seen.
     stick: Vec2,

@@ -41,6 +41,7 @@ use body::State;
 use def::{CHECK, Profile};
 use glam::{DVec2, Vec2};
 use listener::Hits;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -66,28 +67,29 @@ impl Move {
     }
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Characters {
     handles: Handles<CharacterId>,
     bodies: Vec<Character>,
     /// Added since the last tick, perhaps before their floors were.
     newcomers: Vec<CharacterId>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     solid_count: usize,
     /// Built when something first needs to find characters by place, and kept up from then on.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     index: OnceLock<Index>,
     /// How far each solid character has been moved or pushed by hand since the last tick, which
     /// then moves those who stand on it.
     hand_moved: BTreeMap<CharacterId, DVec2>,
     /// Whom the last action pushed, by index, and from where.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub shoved: Vec<(usize, DVec2)>,
     /// One for each character, or none at all after a copy.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     leeways: Vec<Leeway>,
     /// Scratch: where each was before its own move.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     starts: Vec<DVec2>,
 }
 

@@ -3,13 +3,15 @@
 use super::body::State;
 use crate::error::{Check, Result};
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// Walks wherever the input points, no faster on a diagonal, and slides along walls.
 ///
 /// What is left out is worked out from the character's size, so it suits any units.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct TopDown {
     /// Its top speed. By default, 6 times its size a second.
     pub speed: Option<f32>,

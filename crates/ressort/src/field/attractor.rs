@@ -6,11 +6,13 @@ use crate::error::{Check, Result};
 use crate::geometry::{Bounds, rounding_at};
 use crate::scalar::Bounded;
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// What becomes of a body that reaches an attractor's radius.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Crash {
     /// It stops on the surface, and moves with it.
     #[default]
@@ -22,19 +24,21 @@ pub enum Crash {
 }
 
 /// A circular path.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Orbit {
     /// What it goes round.
-    #[serde(alias = "center")]
+    #[cfg_attr(feature = "serde", serde(alias = "center"))]
     pub centre: Vec2,
     /// The seconds for one turn, from +x toward +y; the other way if negative.
     pub period: f32,
 }
 
 /// An attractor. It pulls, and nothing pulls it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct AttractorDef {
     /// Its centre.
     pub position: Vec2,
@@ -93,9 +97,10 @@ impl AttractorDef {
 }
 
 /// An attractor in a world. Within a tick it moves in a straight line.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Attractor {
-    #[serde(serialize_with = "color_unhashed")]
+    #[cfg_attr(feature = "serde", serde(serialize_with = "color_unhashed"))]
     def: AttractorDef,
     /// The seconds since it was defined.
     age: f64,
@@ -108,6 +113,7 @@ pub(crate) struct Attractor {
     pub tick_length: f64,
 }
 
+#[cfg(feature = "serde")]
 fn color_unhashed<S: serde::Serializer>(def: &AttractorDef, to: S) -> Result<S::Ok, S::Error> {
     AttractorDef { color: def.color.filter(|_| !crate::saving::is_hash(&to)), ..*def }.serialize(to)
 }

@@ -10,6 +10,7 @@ use crate::geometry::{Bounds, Rect};
 use crate::handle::ParticleId;
 use crate::scalar::Bounded;
 use glam::{DMat2, DVec2, UVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -22,7 +23,8 @@ const WEAK: Color = Color::hex(0x46589cff);
 const STRONG: Color = Color::hex(0xbfe3ffff);
 
 /// Something that pulls with the inverse square of the distance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Point {
     pub at: DVec2,
     pub strength: f64,
@@ -32,7 +34,8 @@ pub(crate) struct Point {
 }
 
 /// A spring to an anchor.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Tether {
     pub anchor: DVec2,
     pub length: f64,
@@ -42,7 +45,8 @@ pub(crate) struct Tether {
 }
 
 /// All that a field is made of. While it stays equal, so does the field.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Sources {
     pub uniform: DVec2,
     pub points: Vec<Point>,
@@ -126,7 +130,8 @@ impl Sources {
 }
 
 /// A point at which a body at rest feels nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Equilibrium {
     /// Where it is.
     pub position: Vec2,
@@ -136,7 +141,8 @@ pub struct Equilibrium {
 
 /// The acceleration of a body at rest, over a grid. [`World::sample_field`](crate::World::sample_field)
 /// fills it in. It is no part of a world's state.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct FieldMap {
     /// The particle whose field it is: its mass, its gravity, its mask, the force held on it and
     /// its springs all count. With none, it is that of any free particle.
@@ -144,7 +150,7 @@ pub struct FieldMap {
     area: Rect,
     size: UVec2,
     sources: Option<Sources>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     spare: Sources,
     samples: Vec<Vec2>,
     equilibria: Vec<Equilibrium>,

@@ -32,6 +32,7 @@ use crate::geometry::{Bounds, Corridor};
 use crate::handle::{AttractorId, Body, Handles, Id, ParticleId, RegionId};
 use crate::spatial::BoxTree;
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -39,14 +40,15 @@ use std::sync::Arc;
 /// Up to this many regions, trying each is quicker than a search.
 const FEW_REGIONS: usize = 16;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Fields {
     pub attractor_ids: Handles<AttractorId>,
     pub attractors: Vec<Attractor>,
     pub region_ids: Handles<RegionId>,
     pub regions: Arc<Vec<Region>>,
     /// Finds the regions by their indices.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     region_tree: Arc<BoxTree>,
     pub waters: Waters,
     pub mutual: Option<MutualGravity>,
@@ -56,7 +58,7 @@ pub(crate) struct Fields {
     pub character_forces: BySlot<Vec2>,
     /// Fields acted in the last tick, so characters may hold something that must be cleared.
     pub was_active: bool,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub scratch: Scratch,
 }
 
@@ -143,7 +145,8 @@ impl Fields {
 }
 
 /// A value for some of the bodies of one kind.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct BySlot<T>(Arc<Vec<Option<T>>>);
 
 impl<T: Copy> BySlot<T> {

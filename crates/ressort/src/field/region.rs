@@ -5,13 +5,15 @@ use crate::draw::{Color, DrawLayer};
 use crate::error::{Check, Result};
 use crate::geometry::{Bounds, Convex, Pair, Shape};
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 const COLOR: Color = Color::hex(0xcfe3ff18);
 
 /// A region of moving or thick air. It acts on the bodies whose centres are in it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct RegionDef {
     /// A box, a circle or a polygon. With none, it is everywhere.
     pub shape: Option<Shape>,
@@ -55,8 +57,9 @@ impl RegionDef {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "RegionDef")]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "RegionDef"))]
 pub(crate) struct Region {
     pub def: RegionDef,
     pub bounds: Bounds,
@@ -65,6 +68,7 @@ pub(crate) struct Region {
     drag: f64,
 }
 
+#[cfg(feature = "serde")]
 impl Serialize for Region {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let color = self.def.color.filter(|_| !crate::saving::is_hash(&serializer));

@@ -1,11 +1,13 @@
 //! The axis-aligned box.
 
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// An axis-aligned box, held as its least corner and its size. Files write it `[x, y, w, h]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[f32; 4]", into = "[f32; 4]")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "[f32; 4]", into = "[f32; 4]"))]
 pub struct Rect {
     /// The corner with the least x and y: top left when y is down.
     pub min: Vec2,

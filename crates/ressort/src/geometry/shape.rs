@@ -2,20 +2,22 @@
 
 use super::{Bounds, Rect};
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// A shape, placed in the plane.
 ///
 /// Files write it `{ box = [x, y, w, h] }`, `{ circle = { centre = [x, y], radius = r } }`, and so on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 pub enum Shape {
     /// An axis-aligned box. [`rotated`](Self::rotated) gives one at any angle.
     Box(Rect),
     /// A disc.
     Circle {
         /// Its middle.
-        #[serde(alias = "center")]
+        #[cfg_attr(feature = "serde", serde(alias = "center"))]
         centre: Vec2,
         /// Its radius.
         radius: f32,
@@ -32,7 +34,7 @@ pub enum Shape {
         /// The joints, in order.
         points: Vec<Vec2>,
         /// The last point joins the first.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         closed: bool,
     },
     /// A filled polygon, convex or concave, wound either way. Its edges may not cross.

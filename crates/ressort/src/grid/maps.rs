@@ -5,6 +5,7 @@ use crate::geometry::{Bounds, Corridor};
 use crate::spatial::BoxTree;
 use crate::terrain::TileMap;
 use glam::{IVec2, UVec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 const CHECK: Check = Check("grid");
@@ -112,7 +113,8 @@ impl Grid for TileMap {
 }
 
 /// A thing that covers a box of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct GridObject {
     /// Its least cell.
     pub cell: IVec2,

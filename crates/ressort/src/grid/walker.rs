@@ -6,6 +6,7 @@ use crate::event::Side;
 use crate::scalar::Bounded;
 use crate::terrain::Edge;
 use glam::{IVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 const CHECK: Check = Check("grid walker");
@@ -14,8 +15,9 @@ const CHECK: Check = Check("grid walker");
 ///
 /// A wanted cell is checked for the edge, then for blocking, then for an action, and only then
 /// taken.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct GridWalker {
     /// Where it is.
     pub cell: IVec2,

@@ -3,13 +3,15 @@
 use crate::draw::Color;
 use crate::error::{Check, Result};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 pub(super) const CHECK: Check = Check("particle");
 
 /// A particle: a small disc that flies, bounces off terrain and comes to rest.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct ParticleDef {
     /// Its centre.
     pub position: Vec2,
@@ -81,7 +83,8 @@ impl ParticleDef {
 pub(super) type Materials = super::shelf::Shelf<Material>;
 
 /// What is read of a particle only when it is near terrain.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Material {
     pub mass: f32,
     pub bounce: f32,

@@ -12,6 +12,7 @@ mod flight;
 mod link;
 mod picture;
 mod read;
+#[cfg(feature = "serde")]
 mod saved;
 mod shelf;
 mod soft;
@@ -41,14 +42,16 @@ use crate::setting::Setting;
 use def::{CHECK, Materials};
 use flight::{Air, Block, LANES};
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::Deserialize;
 use std::sync::Arc;
 
 /// The most particles that a world holds.
 pub const MAX_PARTICLES: usize = 1 << 24;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "saved::Saved")]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "saved::Saved"))]
 pub(crate) struct Particles {
     handles: Handles<ParticleId>,
     blocks: Vec<Block>,

@@ -5,11 +5,13 @@ use crate::draw::Color;
 use crate::error::{Check, Result};
 use crate::geometry::Rect;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// Where the agents of a group are going. Each makes for the nearest of `goal` and `exits`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct GroupDef {
     /// A point to gather round.
     pub goal: Option<Vec2>,

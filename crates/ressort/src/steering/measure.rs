@@ -8,11 +8,13 @@ use crate::geometry::Rect;
 use crate::handle::Body;
 use crate::spatial::Wrap;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// Counts the agents that cross a line. Show it the world with
 /// [`World::measure_flow`](crate::World::measure_flow).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct FlowMeter {
     ends: [Vec2; 2],
     /// The last tick that it was shown, and where each agent then was, in the order of the bodies.
@@ -93,7 +95,8 @@ impl FlowMeter {
 
 /// Counts the agents whose centres are in an area. Give it each tick with
 /// [`World::take_census`](crate::World::take_census).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Census {
     area: Rect,
     count: usize,

@@ -32,9 +32,11 @@ use crate::parallel::Workers;
 use crate::spatial::Wrap;
 use crate::terrain::{Edge, Terrain};
 use glam::{BVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Agents {
     pub crowd: Crowd,
     pub flocks: Flocks,

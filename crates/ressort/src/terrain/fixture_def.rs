@@ -3,11 +3,13 @@
 use super::{Motion, Surface};
 use crate::draw::Color;
 use crate::geometry::{Rect, Shape};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// A solid: a shape that blocks, and that nothing can push. A [`Shape`] or [`Rect`] converts to one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct SolidDef {
     /// Its shape and place.
     pub shape: Shape,
@@ -25,8 +27,9 @@ pub struct SolidDef {
 
 /// A zone: a shape that reports the bodies entering and leaving it. A [`Shape`] or [`Rect`]
 /// converts to one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct ZoneDef {
     /// Its shape and place.
     pub shape: Shape,

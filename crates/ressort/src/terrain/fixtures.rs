@@ -12,61 +12,68 @@ use crate::handle::{Collider, Handles, Id, Maker, SolidId, ZoneId};
 use crate::saving;
 use crate::spatial::BoxTree;
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A shape with more parts than this gets a tree of them.
 const LISTED_PARTS: usize = 4;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(bound(deserialize = "I: Id + Deserialize<'de>"))]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound(deserialize = "I: Id + Deserialize<'de>")))]
 pub(crate) struct Fixtures<I> {
     handles: Handles<I>,
     shelf: Arc<Shelf>,
     movers: Vec<Mover>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     moving_tree: BoxTree,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Shelf {
     entries: Vec<Entry>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     still_tree: BoxTree,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     role_counts: [u32; 5],
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Entry {
     form: Arc<Form>,
     place: Place,
 }
 
 /// An offset is from where the shape was given.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 enum Place {
     Still { offset: DVec2 },
     Moving { mover: u32 },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "SavedForm")]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "SavedForm"))]
 struct Form {
     shape: Shape,
     traits: Traits,
     layers: u32,
-    #[serde(serialize_with = "crate::saving::unhashed")]
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::saving::unhashed"))]
     color: Color,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     bounds: Bounds,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     parts: smallvec::SmallVec<[Convex; 1]>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     tree: Option<Box<BoxTree>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Mover {
     slot: u32,
     offset: DVec2,
@@ -76,7 +83,7 @@ struct Mover {
     progress: Progress,
 }
 
-#[derive(Deserialize)]
+#[cfg_attr(feature = "serde", derive(Deserialize))]
 struct SavedForm {
     shape: Shape,
     traits: Traits,

@@ -34,6 +34,7 @@ use crate::geometry::{Bounds, Corridor};
 use crate::handle::{Collider, SolidId, ZoneId};
 use crate::setting::Setting;
 use room::Fence;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -44,7 +45,8 @@ pub(crate) struct Stage<'a> {
     pub setting: &'a Setting,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Terrain {
     pub maps: TileMaps,
     pub solids: Fixtures<SolidId>,
@@ -53,7 +55,7 @@ pub(crate) struct Terrain {
     /// Holds every edit since the last tick, so that only what is near one need look again.
     pub changed: Bounds,
     /// Goes up with every edit.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     revision: u64,
 }
 

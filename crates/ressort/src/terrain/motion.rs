@@ -3,11 +3,13 @@
 use crate::error::{Check, Result};
 use crate::scalar::Bounded;
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// How a solid moves. Nothing stops it. Positions are those of the centre of its bounds.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 pub enum Motion {
     /// It stays where it is.
     #[default]
@@ -20,7 +22,7 @@ pub enum Motion {
         position: Vec2,
         /// How fast. With none it arrives in the next tick, so a new target on every tick traces
         /// any curve.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         speed: Option<f32>,
     },
     /// It goes to each point in turn, from wherever it is.
@@ -30,17 +32,18 @@ pub enum Motion {
         /// How fast.
         speed: f32,
         /// The seconds that it waits at each point.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         pause: f32,
         /// What follows the last point.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         repeat: Repeat,
     },
 }
 
 /// What a solid does after its last waypoint.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Repeat {
     /// Goes back along them, and so to and fro.
     #[default]
@@ -52,7 +55,8 @@ pub enum Repeat {
 }
 
 /// How far a solid is along its waypoints.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Progress {
     reached: u64,
     wait: f64,

@@ -5,11 +5,13 @@ use crate::error::{Check, Result};
 use crate::geometry::{Bounds, Convex, Corridor, Rect};
 use crate::handle::Collider;
 use glam::DVec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// What an edge of a room or a grid does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Edge {
     /// It is a wall.
     #[default]
@@ -22,16 +24,17 @@ pub enum Edge {
 
 /// The part of a world that characters play in. Particles heed only edges that block, but
 /// agents and boids also wrap.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Room {
     /// Its extent, often a map's [`bounds`](crate::TileMap::bounds).
     pub bounds: Rect,
     /// The left and right edges.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub x: Edge,
     /// The top and bottom edges.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub y: Edge,
 }
 
@@ -48,8 +51,9 @@ impl Room {
 }
 
 /// A room, with a wall outside each edge that blocks.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Room", into = "Room")]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Room", into = "Room"))]
 pub(super) struct Fence {
     pub room: Room,
     walls: Vec<Convex>,

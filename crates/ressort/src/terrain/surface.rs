@@ -4,11 +4,13 @@ use crate::draw::{Color, DrawLayer};
 use crate::error::{Check, Result};
 use crate::geometry::{Rect, Shape};
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// What a tile is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Role {
     /// Nothing meets it.
     Empty,
@@ -75,8 +77,9 @@ impl Roles {
 }
 
 /// How a tile or a solid feels.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Surface {
     /// Multiplies a particle's friction, and a platformer's grip. 1 by default; ice is about 0.1.
     pub friction: f32,
@@ -109,7 +112,8 @@ impl Surface {
 }
 
 /// All that a search needs to know of a piece, besides its shape and place.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Traits {
     pub role: Role,
     pub surface: Surface,

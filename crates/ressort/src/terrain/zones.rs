@@ -11,11 +11,13 @@ use crate::handle::{Body, Collider};
 use crate::report::Bend;
 use crate::scalar::Bounded;
 use glam::{DVec2, IVec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Stay {
     zone: Zone,
     tag: i64,
@@ -37,7 +39,8 @@ struct Span {
 
 type Spans = SmallVec<[Span; 16]>;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Occupancy(BTreeMap<Body, Stays>);
 
 impl Stay {

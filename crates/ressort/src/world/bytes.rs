@@ -11,10 +11,10 @@
 //! Fields are stored under their names, so that a store can gain one, with a default, and older
 //! snapshots still open. The first two rows and the last stay the same in every format.
 
-use super::{Snapshot, State};
+use super::{Snapshot, State, WorldDef};
 use crate::error::Result;
 use crate::event::Event;
-use crate::handle::Lineage;
+use crate::handle::{Body, Lineage};
 use crate::saving::CHECK;
 use minicbor_serde::{Deserializer, Serializer};
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -32,6 +32,8 @@ struct Saved<S, E> {
 
 impl Snapshot {
     /// The snapshot as bytes that any machine, and any later release, can load.
+    ///
+    /// Bytes need the crate's feature `serde`.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.to_bytes_with(&()).expect("nothing is easy to write")
     }
@@ -70,6 +72,31 @@ impl Snapshot {
         let Saved::<State, Vec<Event>> { mut state, waiting_events } = read(body)?;
         state.revive()?;
         Ok(Self { state, lineage: Lineage::unknown(), waiting_events })
+    }
+}
+
+impl State {
+    /// Checks a state that has been loaded, and works out what was not saved.
+    fn revive(&mut self) -> Result<()> {
+        let Self { setting, terrain, characters, particles, emitters, fields, agents, .. } = self;
+        let def = WorldDef {
+            gravity: setting.gravity.as_vec2(),
+            rate: setting.rate,
+            up: setting.chosen_up,
+        };
+        *setting = def.setting()?;
+        crate::saving::ensure("ticks", self.ticks < 1 << 62)?;
+        terrain.revive()?;
+        characters.revive(setting)?;
+        particles.revive(setting)?;
+        emitters.revive(setting.dt)?;
+        fields.revive()?;
+        let exists = |body| match body {
+            Body::Character(id) => characters.index_of(id).is_ok(),
+            Body::Particle(id) => particles.index_of(id).is_ok(),
+        };
+        agents.crowd.revive(exists)?;
+        agents.flocks.revive(exists)
     }
 }
 

@@ -7,10 +7,13 @@
 mod agents;
 mod aim;
 mod bodies;
+#[cfg(feature = "serde")]
 mod bytes;
 mod characters;
 mod emitters;
 mod fields;
+#[cfg(feature = "serde")]
+mod hash;
 mod particles;
 mod paths;
 mod queries;
@@ -41,13 +44,15 @@ use crate::setting::Setting;
 use crate::steering::Agents;
 use crate::terrain::{Occupancy, Terrain};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 const CHECK: Check = Check("world");
 
 /// A world's settings.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct WorldDef {
     /// The acceleration of everything that falls. None by default: the world is seen from above.
     pub gravity: Vec2,
@@ -80,7 +85,8 @@ impl WorldDef {
 }
 
 /// Everything that the future of a world depends on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct State {
     ticks: u64,
     setting: Setting,

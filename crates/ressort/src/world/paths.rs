@@ -6,6 +6,7 @@ use crate::error::{Check, Result};
 use crate::handle::Body;
 use crate::particle::ParticleDef;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -43,7 +44,8 @@ impl World {
 }
 
 /// The last places of one body. It is no part of a world's state.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Trail {
     body: Option<Body>,
     length: usize,

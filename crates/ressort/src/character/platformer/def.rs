@@ -5,14 +5,16 @@ use crate::error::{Check, Result};
 use crate::scalar::Bounded;
 use crate::setting::Setting;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// Runs, jumps, climbs, swims and dashes.
 ///
 /// What is left out is worked out from the character's size and the world's gravity, so it suits
 /// any units. The figures in brackets are for a character of 12×14 under gravity 900.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Platformer {
     /// Its top speed. By default, 2.4 default jump heights a second (118).
     pub run_speed: Option<f32>,

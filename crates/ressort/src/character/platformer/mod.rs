@@ -18,6 +18,7 @@ use crate::event::Event;
 use crate::scalar::{Bounded, approach};
 use crate::terrain::Obstacles;
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// The stick points up or down if it leans that way by more than this.
@@ -26,7 +27,8 @@ const LEAN: f32 = 0.5;
 const WALL_LEVELNESS: f64 = 0.9;
 
 /// What the controller carries from tick to tick. Timers are in ticks left.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Memory {
     pub coyote: u16,
     buffer: u16,

@@ -4,13 +4,15 @@ use super::{Memory, Tuning};
 use crate::character::travel::Actor;
 use crate::scalar::{Bounded, approach};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// A platformer swims once this share of it is under, and its head is out below the second.
 const AFLOAT: f64 = 0.4;
 const SUBMERGED: f64 = 0.98;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(in crate::character) enum Depth {
     #[default]
     Dry,

@@ -14,6 +14,7 @@ use crate::error::{Check, Result};
 use crate::parallel::Workers;
 use crate::scalar::Bounded;
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use tree::{Item, Tree};
 
@@ -25,8 +26,9 @@ const SUMMED_EXACTLY: usize = 640;
 pub(super) const RESOLVED: f64 = 0.02;
 
 /// The settings of gravity among particles.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct MutualGravity {
     /// The constant G: a mass m gives others the acceleration G × m / distance². 1 by default.
     pub strength: f32,

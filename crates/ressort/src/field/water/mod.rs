@@ -18,6 +18,7 @@ use crate::handle::Collider;
 use crate::scalar::Bounded;
 use crate::terrain::{Obstacles, Piece, Role, Roles, Terrain, ZoneDef};
 use glam::{DVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -27,8 +28,9 @@ const CHECK: Check = Check("water");
 const ZONES: Roles = Roles::only(Role::Zone);
 
 /// What a body of water is like.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Water {
     /// Its mass for a unit of area. What is less dense floats. 1 by default.
     pub density: f32,
@@ -57,8 +59,9 @@ impl Water {
 }
 
 /// A zone of water. A [`Shape`] or [`Rect`] converts to one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct WaterDef {
     /// Its shape and place: a box, a circle or a polygon.
     pub shape: Shape,
@@ -110,7 +113,8 @@ impl WaterDef {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Waters {
     all: Arc<BTreeMap<Zone, Water>>,
     /// Some of it exists. Every level has a value for water, and a dry one must not pay for that.

@@ -5,6 +5,7 @@ use crate::error::{Check, Result};
 use crate::handle::{CharacterId, ParticleId, SolidId};
 use crate::scalar::Bounded;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 pub(crate) const CHECK: Check = Check("link");
@@ -12,7 +13,8 @@ pub(crate) const CHECK: Check = Check("link");
 const MOST: f32 = 1e18;
 
 /// What an end of a link is tied to. Handles and points convert to it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[non_exhaustive]
 pub enum Anchor {
     /// A particle's centre.
@@ -63,8 +65,9 @@ impl From<CharacterId> for Anchor {
 }
 
 /// Which way a link resists.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum LinkKind {
     /// It pulls and pushes. With a stiffness, it is a spring.
@@ -90,8 +93,9 @@ impl LinkKind {
 }
 
 /// A spring, a rod, a rope, a strut or a pin. The default is a rod.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct LinkDef {
     /// Which way it resists.
     pub kind: LinkKind,

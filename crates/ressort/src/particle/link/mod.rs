@@ -6,6 +6,7 @@
 mod def;
 mod graph;
 mod plan;
+#[cfg(feature = "serde")]
 mod saved;
 
 pub use def::{Anchor, LinkDef, LinkKind};
@@ -18,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::handle::{Id, LinkId, Maker, ParticleId, SoftId};
 use crate::lists::resize;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -27,7 +29,8 @@ pub(super) const NONE: u32 = u32::MAX;
 pub const MAX_LINKS: usize = 1 << 26;
 
 /// What many links have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Style {
     /// With no length.
     pub def: LinkDef,
@@ -63,8 +66,9 @@ impl Style {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "saved::Saved")]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "saved::Saved"))]
 pub(super) struct Links {
     /// Snapshots share it until a link is edited.
     graph: Arc<Graph>,

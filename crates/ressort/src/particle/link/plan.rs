@@ -9,6 +9,7 @@ use super::graph::side;
 use super::{Anchor, Graph, LinkKind, Links, NONE, Style};
 use crate::lists::{Sparse, append, make_room, resize};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -19,7 +20,8 @@ const STRAIGHT: f32 = 0.75;
 /// No strand passes through a particle with more links, so that a hub costs no search.
 const MOST_CHOICES: u32 = 16;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Plan {
     /// For each link in order: twice its slot, plus 1 if the strand meets its second end first.
     pub cells: Vec<u32>,
@@ -34,7 +36,8 @@ pub struct Plan {
 }
 
 /// A strand, or a piece of one between holes.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Run {
     pub first: u32,
     pub length: u32,

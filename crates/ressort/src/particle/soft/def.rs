@@ -3,11 +3,13 @@
 use crate::draw::Color;
 use crate::geometry::Shape;
 use glam::{UVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// What the particles of a soft body are made of. See [`ParticleDef`](crate::ParticleDef).
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Matter {
     /// The mass of each particle. 1 by default.
     pub mass: f32,
@@ -49,8 +51,9 @@ impl Default for Matter {
 }
 
 /// A rope or a bridge: a row of particles between two anchors.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct RopeDef {
     /// The number of links. 20 by default.
     pub links: u32,
@@ -80,8 +83,9 @@ impl Default for RopeDef {
 }
 
 /// A cloth: a grid of particles joined by threads that only pull. It does not meet itself.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct ClothDef {
     /// Its centre.
     pub position: Vec2,
@@ -110,8 +114,9 @@ impl Default for ClothDef {
 }
 
 /// A block of jelly: a grid of particles, with springs along both axes and both diagonals.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct LatticeDef {
     /// Its centre.
     pub position: Vec2,
@@ -152,8 +157,9 @@ impl Default for LatticeDef {
 }
 
 /// A pressure blob: a ring of particles that keeps its area.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct BlobDef {
     /// Its centre.
     pub position: Vec2,
@@ -183,8 +189,9 @@ impl Default for BlobDef {
 }
 
 /// A body that keeps the shape of a polygon: a jelly, or a crate that tumbles and stacks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct ShapedDef {
     /// Its shape and place: a box, a circle or a polygon.
     pub shape: Shape,
@@ -214,8 +221,9 @@ impl<S: Into<Shape>> From<S> for ShapedDef {
 }
 
 /// The controls of a soft body that a player drives. They stay held until they are set again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct BlobInput {
     /// From −1 to 1: rolls toward −x or +x on a floor, and on round whatever it sticks to.
     pub x: f32,
@@ -228,8 +236,9 @@ pub struct BlobInput {
 }
 
 /// How a soft body answers to a [`BlobInput`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct BlobController {
     /// The speed that it rolls at. By default 7 of its radii a second.
     pub roll_speed: Option<f32>,

@@ -24,6 +24,7 @@ use crate::saving::ensure;
 use crate::setting::Setting;
 use build::{End, Thread};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -33,7 +34,8 @@ const TENSED: f32 = 5.0;
 const LIMP: f32 = 0.02;
 
 /// Which builder made a soft body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum SoftKind {
@@ -52,7 +54,8 @@ impl SoftKind {
 }
 
 /// What does not change in a body.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Form {
     pub kind: SoftKind,
     /// Some may have been removed, once the body is torn.
@@ -66,7 +69,7 @@ pub(super) struct Form {
     /// The corners of a lattice's squares.
     pub cells: Vec<[u32; 4]>,
     pub settling: f32,
-    #[serde(serialize_with = "crate::saving::unhashed")]
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::saving::unhashed"))]
     pub color: Option<Color>,
 }
 
@@ -86,7 +89,8 @@ impl Form {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Soft {
     pub form: Arc<Form>,
     stiffness: Option<f32>,
@@ -95,7 +99,8 @@ pub(super) struct Soft {
     pub driver: Option<Driver>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Driver {
     pub controller: BlobController,
     pub input: BlobInput,
@@ -129,12 +134,13 @@ impl Soft {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Softs {
     pub handles: Handles<SoftId>,
     pub all: Vec<Soft>,
     /// By particle slot.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     parts: Arc<Sparse<Part>>,
 }
 

@@ -7,10 +7,12 @@ use crate::geometry::Bounds;
 use crate::handle::CharacterId;
 use crate::saving::ensure;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// What a particle touches: a kind in the top bits, and a slot or a digest below.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Key(pub(super) u32);
 
 impl Key {
@@ -38,11 +40,13 @@ impl Key {
 }
 
 /// A contact that pressed: the slot of its particle, what that touched, and the impulse on it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Press(pub u32, pub Key, pub Vec2);
 
 /// Eight pairs of discs, of which no two share a member.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[repr(align(32))]
 pub struct Pairs {
     pub nodes: [Lanes<u32>; 2],
@@ -50,8 +54,9 @@ pub struct Pairs {
     pub impulse: [Lanes; 2],
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "(Vec2, u16, u16)", into = "(Vec2, u16, u16)")]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "(Vec2, u16, u16)", into = "(Vec2, u16, u16)"))]
 pub struct Trace {
     /// The part of its position that `f32` could not hold.
     residue: [Short; 2],
@@ -82,7 +87,8 @@ impl From<Trace> for (Vec2, u16, u16) {
 }
 
 /// The state of one patch.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Kept {
     /// Its middle, and the number of its particles, when the world was divided.
     pub centre: Vec2,
@@ -126,8 +132,9 @@ pub fn name_pair(a: u32, b: u32) -> (u32, Key, f32) {
     (a.min(b), Key::new(Key::PARTICLE, a.max(b)), f32::from(i8::from(a < b) * 2 - 1))
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
 pub struct Memory {
     /// By particle index, as far as there were any when the solver last ran.
     pub(in crate::particle) traces: Vec<Trace>,

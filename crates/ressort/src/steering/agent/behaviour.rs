@@ -4,10 +4,12 @@ use super::def::CHECK;
 use crate::error::Result;
 use crate::handle::{Body, CharacterId, ParticleId};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// What a behaviour is aimed at. One that is aimed at a body that has been removed does nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub enum Target {
     /// A place.
     Point(Vec2),
@@ -31,8 +33,9 @@ targets!(Point Vec2, Point (f32, f32), Body Body, Body CharacterId, Body Particl
 /// weighted mean. None of them finds a way round a wall, as a goal does.
 ///
 /// `T` is for readers of files, in which a target is a name until it is [mapped](Self::try_map).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
 #[non_exhaustive]
 pub enum Behaviour<T = Target> {
     /// Accelerates straight at the target, whatever its own velocity, and so overshoots.
@@ -48,7 +51,7 @@ pub enum Behaviour<T = Target> {
         /// What it flees.
         from: T,
         /// How near that must be. By default, anywhere.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         radius: Option<f32>,
     },
     /// Heads away from where the target is going to be.
@@ -56,7 +59,7 @@ pub enum Behaviour<T = Target> {
         /// What it evades.
         from: T,
         /// How near that must be. By default, anywhere.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         radius: Option<f32>,
     },
     /// Keeps going in this direction at full speed.
@@ -64,7 +67,7 @@ pub enum Behaviour<T = Target> {
     /// Roams, turning smoothly at random. Agents with one seed differ if they start apart.
     Wander {
         /// Chooses the turns.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         seed: u64,
     },
     /// Goes to each point in turn, rounding the corners. An agent can have only one of these.
@@ -72,7 +75,7 @@ pub enum Behaviour<T = Target> {
         /// The points.
         points: Vec<Vec2>,
         /// It starts again after the last point, where otherwise it stops and has arrived.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         looped: bool,
     },
     /// Keeps a place beside a leader.
@@ -80,7 +83,7 @@ pub enum Behaviour<T = Target> {
         /// The leader.
         leader: T,
         /// The place, with x along the way that the leader last moved.
-        #[serde(default)]
+        #[cfg_attr(feature = "serde", serde(default))]
         offset: Vec2,
     },
     /// Turns aside from the terrain that it is heading for. This is added to the mean.
@@ -96,7 +99,8 @@ pub enum Behaviour<T = Target> {
 }
 
 /// A behaviour, and how much it counts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Weighted {
     /// The behaviour.
     pub behaviour: Behaviour,

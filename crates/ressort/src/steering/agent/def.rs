@@ -6,13 +6,15 @@ use crate::error::{Check, MAX_MAGNITUDE, Result};
 use crate::handle::GroupId;
 use crate::scalar::Bounded;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 pub(super) const CHECK: Check = Check("agent");
 
 /// An agent. What is left out follows from its radius, so it suits any units.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct AgentDef {
     /// Its centre.
     pub position: Vec2,
@@ -28,10 +30,10 @@ pub struct AgentDef {
     /// A point that it finds its way to, round walls. It takes the place of its group's goal.
     pub goal: Option<Vec2>,
     /// The group whose goal it shares.
-    #[serde(skip_deserializing)]
+    #[cfg_attr(feature = "serde", serde(skip_deserializing))]
     pub group: Option<GroupId>,
     /// What else moves it. Beside them, a goal has a weight of 1.
-    #[serde(skip_deserializing)]
+    #[cfg_attr(feature = "serde", serde(skip_deserializing))]
     pub behaviours: Vec<Weighted>,
     /// It keeps clear of other agents, of characters and of walls. On by default. With this off,
     /// the others still keep clear of it.

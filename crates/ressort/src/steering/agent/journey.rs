@@ -9,6 +9,7 @@ use crate::steering::navigation::{Atlas, Goal, SHORT_OF_GOAL, Uncharted, Way};
 use crate::steering::walls::Walls;
 use crate::terrain::Terrain;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -21,8 +22,9 @@ const STALLED_AFTER: f32 = 3.0;
 const PACKING: f32 = 1.35;
 
 /// How an agent is getting on. Each change but to `Idle` or `Going` is also an event.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Progress {
     /// It has no goal.
@@ -63,7 +65,8 @@ impl Gatherings {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Journey {
     pub progress: Progress,
     aim: Vec2,

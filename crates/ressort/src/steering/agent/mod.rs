@@ -20,6 +20,7 @@ use crate::saving::ensure;
 use crate::terrain::Terrain;
 use glam::Vec2;
 use journey::{Gatherings, Journey};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -27,7 +28,8 @@ use wish::Habits;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Which of an agent's limits were not given, and so follow from its other settings.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct LeftOut {
     max_speed: bool,
     max_acceleration: bool,
@@ -43,13 +45,14 @@ impl AgentDef {
 }
 
 /// What an agent has been told. It seldom changes.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Mind {
     body: Body,
     radius: f32,
     max_speed: f32,
     max_acceleration: f32,
-    #[serde(default, serialize_with = "crate::saving::unhashed")]
+    #[cfg_attr(feature = "serde", serde(default, serialize_with = "crate::saving::unhashed"))]
     left_out: LeftOut,
     time_gap: f32,
     jam_density: Option<f32>,
@@ -60,7 +63,7 @@ struct Mind {
     group: Option<GroupId>,
     behaviours: Vec<Weighted>,
     /// A hash of where it is going.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     party: f32,
 }
 
@@ -126,7 +129,8 @@ impl Mind {
 }
 
 /// What an agent keeps from tick to tick.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Memory {
     journey: Journey,
     habits: Habits,
@@ -134,7 +138,7 @@ struct Memory {
     /// It has reached the end of the path that it follows.
     path_done: bool,
     /// Within a tick: it has still to look at its way.
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     is_lost: bool,
 }
 
@@ -203,12 +207,13 @@ impl<'a> Agent<'a> {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Groups {
     handles: Handles<GroupId>,
     defs: Arc<Vec<GroupDef>>,
     /// How far each goal that has been moved went the last time.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "BTreeMap::is_empty"))]
     strides: BTreeMap<GroupId, f32>,
 }
 
@@ -260,20 +265,21 @@ impl Roll {
 }
 
 /// Every agent and group of a world. The bodies that its methods are given must exist.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Crowd {
     minds: Arc<Vec<Mind>>,
     memories: Vec<Memory>,
     groups: Groups,
     /// Those who arrived in the last tick, and are to be removed.
     leaving: Vec<Body>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     gatherings: Gatherings,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     roll: Roll,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     atlas: Atlas,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     scratch: Scratch<tick::Workings>,
 }
 

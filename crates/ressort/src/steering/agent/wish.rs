@@ -7,6 +7,7 @@ use crate::steering::avoidance::{AIMLESS, AT_REST, RETURNING};
 use crate::steering::walls::Walls;
 use crate::steering::{Bodies, Pose, Scenery, any_direction};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -20,7 +21,8 @@ const WANDER_RATE: f32 = 3.0;
 const SPELL: f64 = 2.0;
 
 /// What the behaviours remember.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Habits {
     /// Drawn from where the agent started, so that it does not depend on the order of the agents.
     pub seed: u32,

@@ -5,6 +5,7 @@ use crate::spatial::Placed;
 use crate::steering::lanes::Row;
 use crate::steering::{AgentDef, Behaviour, Pose, Weighted};
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 /// An agent sees as far as it goes in this many seconds, but within these many radii.
@@ -19,7 +20,8 @@ pub(in crate::steering) const AT_REST: f32 = 1e14;
 pub(super) const JOSTLING: f32 = 0.5;
 
 /// What an agent shows to the others: where it is trying to go, and by what right.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(in crate::steering) struct Sign {
     pub(super) intent: Vec2,
     pub(super) rank: f32,

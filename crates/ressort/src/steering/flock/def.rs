@@ -5,6 +5,7 @@ use crate::error::{Check, Result};
 use crate::handle::{Body, CharacterId, FlockId, ParticleId};
 use crate::scalar::Bounded;
 use glam::Vec2;
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 pub(super) const CHECK: Check = Check("flock");
@@ -12,8 +13,9 @@ pub(super) const CHECK: Check = Check("flock");
 const HEAVIEST: f32 = 1000.0;
 
 /// How the boids of one species fly. What is left out follows from `radius`, so it suits any units.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct FlockDef {
     /// How far a boid sees. 40 by default.
     pub radius: f32,
@@ -103,7 +105,8 @@ impl FlockDef {
 }
 
 /// What a flock can react to.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 #[non_exhaustive]
 pub enum Subject {
     /// The boids of another flock.
@@ -145,7 +148,8 @@ impl From<Vec2> for Subject {
 }
 
 /// How a flock's boids react to something that is not of their flock.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Reaction {
     /// What they react to.
     pub subject: Subject,

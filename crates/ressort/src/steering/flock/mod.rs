@@ -16,6 +16,7 @@ use crate::saving::ensure;
 use crate::spatial::{NeighbourGrid, Placed};
 use glam::Vec2;
 use rules::{Rules, Stimulus};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -45,7 +46,8 @@ impl Boid {
 }
 
 /// A flock in a world.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Flock {
     def: FlockDef,
     reactions: Vec<Reaction>,
@@ -69,11 +71,12 @@ impl Flock {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Flocks {
     handles: Handles<FlockId>,
     all: Vec<Flock>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     scratch: Scratch<Workings>,
 }
 

@@ -5,14 +5,16 @@ use crate::error::{Check, Result};
 use crate::geometry::Shape;
 use crate::terrain::{Role, Surface};
 use glam::{IVec2, UVec2, Vec2};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 pub(super) const CHECK: Check = Check("tile map");
 
 /// What the cells of one value are.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct TileKind {
     /// Solid, unless said otherwise.
     pub role: Role,
@@ -50,8 +52,9 @@ impl TileKind {
 }
 
 /// The values that a map starts with.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum TileValues {
     /// Every cell, row after row.
     Dense(Vec<i32>),
@@ -62,8 +65,9 @@ pub enum TileValues {
 /// A tile map. Cell (column, row) has its least corner at `origin + (column, row) × tile_size`.
 ///
 /// A value with no entry in `kinds` is solid if it is positive, and empty otherwise.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct TileMapDef {
     /// Columns and rows, each at most 2²⁰. Memory follows the cells that are not 0.
     pub size: UVec2,

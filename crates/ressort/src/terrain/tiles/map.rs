@@ -19,8 +19,9 @@ const STRIP: i32 = 4;
 const WIDEST_GLANCE: i32 = 24;
 
 /// A tile map in a world.
-#[derive(Clone, Debug, serde::Deserialize)]
-#[serde(try_from = "super::saved::Saved")]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "super::saved::Saved"))]
 pub struct TileMap {
     pub(super) id: TileMapId,
     pub(super) size: IVec2,

@@ -6,6 +6,7 @@ mod leeway;
 mod map;
 mod neighbourhood;
 mod ray;
+#[cfg(feature = "serde")]
 mod saved;
 mod slide;
 
@@ -18,10 +19,12 @@ pub(crate) use slide::BlockSlide;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::handle::{Handles, Maker, TileMapId};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct TileMaps {
     handles: Handles<TileMapId>,
     maps: Vec<Arc<TileMap>>,
