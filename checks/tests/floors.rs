@@ -5,7 +5,7 @@ use std::path::Path;
 #[test]
 fn the_engine_imports_only_downward() {
     let floors = [
-        "geometry handle event error parallel draw camera clock setting scalar saving lists",
+        "geometry handle event error parallel draw camera clock setting scalar saving lists sorting",
         "spatial report",
         "terrain",
         "character particle emitter field steering grid",

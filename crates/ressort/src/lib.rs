@@ -59,6 +59,7 @@ mod report;
 mod saving;
 mod scalar;
 mod setting;
+mod sorting;
 mod spatial;
 mod steering;
 mod terrain;

@@ -35,6 +35,20 @@ macro_rules! dispatch {
 }
 pub(crate) use dispatch;
 
+/// `piece!(simd, call)` has one part of a large kernel optimised before it is inlined.
+///
+/// The time that LLVM takes grows with the square of all that it is forced to inline at once.
+macro_rules! piece {
+    ($simd:expr, $call:expr) => {
+        fearless_simd::Simd::vectorize(
+            $simd,
+            #[cfg_attr(optimised, inline(always))]
+            || $call,
+        )
+    };
+}
+pub(crate) use piece;
+
 /// The threads and the SIMD level to compute with. No choice here changes any result.
 ///
 /// The default uses rayon's global pool and the widest SIMD that the processor has.

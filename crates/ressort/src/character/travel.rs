@@ -7,6 +7,7 @@ use super::listener::{Hits, Listener};
 use super::slide::{Assist, Bump, Slider};
 use super::surroundings::Surroundings;
 use crate::event::Event;
+use crate::sorting::sort_by;
 
 use crate::geometry::Bounds;
 use crate::handle::{CharacterId, Collider};
@@ -232,14 +233,14 @@ impl<'a> Actor<'_, 'a> {
             },
         );
         let earlier = |a: &Contact, b: &Contact| b.precedes(a).cmp(&a.precedes(b));
-        met.sort_by(|a, b| {
+        sort_by(&mut met, |a, b| {
             a.piece.collider.rank().cmp(&b.piece.collider.rank()).then(earlier(a, b))
         });
         met.dedup_by_key(|contact| contact.piece.collider);
         met.retain(|contact| {
             !contact.touch.starts_inside() && self.scene.blocks(&probe, contact, delta)
         });
-        met.sort_by(earlier);
+        sort_by(&mut met, earlier);
         for contact in met {
             let speed = -self.state.velocity.dot(contact.touch.normal.as_vec2());
             self.listener(Sides::NONE).note(Sides::NONE, true, speed, || contact.hit(shape, start));

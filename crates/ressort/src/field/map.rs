@@ -9,6 +9,7 @@ use crate::error::{Check, Result};
 use crate::geometry::{Bounds, Rect};
 use crate::handle::ParticleId;
 use crate::scalar::Bounded;
+use crate::sorting::sort_by;
 use glam::{DMat2, DVec2, UVec2, Vec2};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
@@ -234,7 +235,7 @@ impl FieldMap {
         }
         let mut strengths: Vec<_> =
             self.samples.iter().map(|it| it.length()).filter(|&it| it > 0.0).collect();
-        strengths.sort_unstable_by(f32::total_cmp);
+        sort_by(&mut strengths, f32::total_cmp);
         self.usual = strengths.get(strengths.len() / 2).copied().unwrap_or(0.0);
         self.sources = Some(sources);
         true

@@ -6,6 +6,7 @@
 
 use super::{Convex, Pair};
 use crate::scalar::Bounded;
+use crate::sorting::sort_by;
 use glam::DVec2;
 
 /// The tests of a pair that a body in a world may take, which come to some milliseconds.
@@ -74,7 +75,7 @@ fn faces(pairs: &[Pair]) -> Vec<(DVec2, f64)> {
     }
     faces.retain(|&(_, gap)| gap < 0.0);
     faces.iter_mut().for_each(|(_, gap)| *gap = -*gap);
-    faces.sort_unstable_by(|a, b| {
+    sort_by(&mut faces, |a, b| {
         a.1.total_cmp(&b.1).then(a.0.x.total_cmp(&b.0.x)).then(a.0.y.total_cmp(&b.0.y))
     });
     faces.dedup();

@@ -3,6 +3,7 @@
 use super::line::turn;
 use super::{Bounds, Convex, Shape};
 use crate::error::{Check, Result};
+use crate::sorting::sort_by;
 use glam::{DVec2, Vec2};
 use smallvec::{SmallVec, smallvec};
 
@@ -90,7 +91,7 @@ fn crossing_edges(ring: &[DVec2]) -> Option<(usize, usize)> {
     let crowding = edges.iter().map(|(bounds, _)| bounds.size()).sum::<DVec2>()
         / Bounds::of_points(ring.iter().copied()).size();
     let axis = usize::from(crowding.y < crowding.x);
-    edges.sort_by(|a, b| a.0.min[axis].total_cmp(&b.0.min[axis]));
+    sort_by(&mut edges, |a, b| a.0.min[axis].total_cmp(&b.0.min[axis]));
     edges.iter().enumerate().find_map(|(rank, (bounds, i))| {
         let [a, b] = ends(*i);
         let later = edges[rank + 1..].iter();

@@ -4,6 +4,7 @@ use super::parts::Parts;
 use super::{Bounds, Convex, Corridor, Pair, Shape, Touch, rounding_at, way_out};
 use crate::error::{Check, Result};
 use crate::scalar::Bounded;
+use crate::sorting::sort_by;
 use glam::{DVec2, Vec2};
 
 const CHECK: Check = Check("shape");
@@ -107,7 +108,7 @@ impl Meeting {
             ))
         };
         let mut spans: Vec<_> = self.near(delta, 0.0).filter_map(span).collect();
-        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut spans, |a, b| a.0.total_cmp(&b.0));
         let extend =
             |out: f64, (from, to): (f64, f64)| if from < out { out.at_least(to) } else { out };
         spans.into_iter().fold(0.0, extend)

@@ -4,6 +4,7 @@
 //! nearby bodies in turn. So every lane adds up its own sums in the grid's order, whatever the width
 //! of the processor.
 
+use crate::parallel::piece;
 use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*};
 use glam::Vec2;
 use std::ops::{Add, Mul, Sub};
@@ -18,6 +19,11 @@ pub(super) type Row = [f32; 4];
 /// The four columns of a row for each lane.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn columns<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a Row) -> [f32x16<S>; 4] {
+    piece!(simd, transposed(simd, row))
+}
+
+#[cfg_attr(optimised, inline(always))]
+fn transposed<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a Row) -> [f32x16<S>; 4] {
     let mut fours = [f32x16::splat(simd, 0.0); 4];
     for (number, four) in fours.iter_mut().enumerate() {
         let first = 4 * number;

@@ -10,6 +10,7 @@ use crate::geometry::{Bounds, Convex};
 use crate::handle::{Body, Collider};
 use crate::report::Bend;
 use crate::scalar::Bounded;
+use crate::sorting::sort_by;
 use glam::{DVec2, IVec2};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
@@ -187,7 +188,7 @@ fn find_spans(terrain: &Terrain, probe: &Probe, from: DVec2, to: DVec2, spans: &
         return;
     }
     let place = |span: &Span| span.stay.cell.map(|cell| cell.to_array());
-    spans.sort_unstable_by(|a, b| {
+    sort_by(spans, |a, b| {
         a.stay.zone.cmp(&b.stay.zone).then(a.from.total_cmp(&b.from)).then(place(a).cmp(&place(b)))
     });
     spans.dedup_by(|next, kept| {
@@ -224,7 +225,7 @@ fn follow_leg(
             changes.push((to.at_least(from), false, stay));
         }
     }
-    changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by(&mut changes, |a, b| a.0.total_cmp(&b.0));
     for (_, enters, stay @ Stay { zone, tag, cell }) in changes {
         out.push(if enters { Event::Entered { body, zone, tag, cell } } else { stay.exit(body) });
     }

@@ -13,6 +13,7 @@ mod walk;
 use crate::error::{Check, Result};
 use crate::parallel::Workers;
 use crate::scalar::Bounded;
+use crate::sorting::sort_by;
 use glam::{DVec2, Vec2};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
@@ -133,7 +134,7 @@ impl Solver {
 fn middle_and_spread(count: usize, place: impl Fn(usize) -> DVec2) -> (DVec2, f64) {
     const SAMPLES: usize = 15;
     let median = |mut values: [f64; SAMPLES]| {
-        values.sort_unstable_by(f64::total_cmp);
+        sort_by(&mut values, f64::total_cmp);
         values[SAMPLES / 2]
     };
     let places: [DVec2; SAMPLES] = std::array::from_fn(|sample| place(sample * count / SAMPLES));

@@ -8,7 +8,7 @@ use super::direct::{Pulled, faded};
 use super::expansion::{Reach, Series};
 use super::tree::{Cell, Item, Tree, side_by_side, span};
 use super::{LANES, Law};
-use crate::parallel::{Workers, dispatch};
+use crate::parallel::{Workers, dispatch, piece};
 use crate::scalar::Bounded;
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 use std::ops::Range;
@@ -102,8 +102,8 @@ impl Walk<'_> {
             true => children.clone(),
             false => self.first / span(level)..self.first / span(level) + 1,
         };
-        let targets = side_by_side(simd, &tree.cells(level)[children.clone()]);
-        let mut series = series.moved(targets.x - cell.x, targets.y - cell.y);
+        let targets = piece!(simd, side_by_side(simd, &tree.cells(level)[children.clone()]));
+        let mut series = piece!(simd, series.moved(targets.x - cell.x, targets.y - cell.y));
         let start = self.lists.handed_down.len();
         self.take_over(&visit, (((1u32 << own.len()) - 1) << (own.start % LANES)) as u16);
 
@@ -115,7 +115,7 @@ impl Walk<'_> {
             let reach = self.reach(source, targets.x, targets.y, targets.core);
             let far = self.far_lanes(source, targets.radius, &reach) & next.lanes;
             if far != 0 {
-                series.add(source, &reach, mask32x16::from_bitmask(simd, far.into()));
+                piece!(simd, series.add(source, &reach, mask32x16::from_bitmask(simd, far.into())));
             }
             let near = next.lanes & !far;
             if near != 0 {
@@ -150,7 +150,7 @@ impl Walk<'_> {
         let cell = &tree.cells(1)[visit.index];
         let mut bodies = Pulled::new(simd, &tree.leaves[visit.index], self.law);
         // Only its first row is read from here on, so no other is computed.
-        let mut series = series.moved(bodies.x - cell.x, bodies.y - cell.y);
+        let mut series = piece!(simd, series.moved(bodies.x - cell.x, bodies.y - cell.y));
         let (core, point) = (bodies.core_squared.sqrt(), f32x16::splat(simd, 0.0));
         self.take_over(&visit, u16::MAX);
 
@@ -163,9 +163,9 @@ impl Walk<'_> {
             let source = &tree.cells(next.level.into())[index];
             let reach = self.reach(source, bodies.x, bodies.y, core);
             if self.far_lanes(source, point, &reach) == u16::MAX {
-                series.add(source, &reach, mask32x16::splat(simd, true));
+                piece!(simd, series.add(source, &reach, mask32x16::splat(simd, true)));
             } else if next.level == 1 {
-                bodies.by_leaf(&tree.leaves[index]);
+                piece!(simd, bodies.by_leaf(&tree.leaves[index]));
             } else {
                 self.open(next, u16::MAX);
             }

@@ -16,6 +16,7 @@ use crate::event::Zone;
 use crate::geometry::{Bounds, Convex, Corridor, Rect, Shape};
 use crate::handle::Collider;
 use crate::scalar::Bounded;
+use crate::sorting::sort_by;
 use crate::terrain::{Obstacles, Piece, Role, Roles, Terrain, ZoneDef};
 use glam::{DVec2, Vec2};
 #[cfg(feature = "serde")]
@@ -272,9 +273,7 @@ impl Waters {
             let corners = |pool: &Pool| {
                 [pool.bounds.min, pool.bounds.max].map(|at| at.to_array().map(f64::to_bits))
             };
-            pools.sort_unstable_by(|a, b| {
-                a.rank.cmp(&b.rank).then_with(|| corners(a).cmp(&corners(b)))
-            });
+            sort_by(pools, |a, b| a.rank.cmp(&b.rank).then_with(|| corners(a).cmp(&corners(b))));
             // Tiles join into rows and those into blocks, which are far cheaper to clip against.
             for axis in 0..2 {
                 pools.dedup_by(|next, kept| kept.absorb(next, axis));

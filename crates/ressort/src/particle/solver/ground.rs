@@ -12,6 +12,7 @@ use crate::particle::flight::Unsettled;
 use crate::particle::link::NONE;
 use crate::particle::step::{LOOK_AHEAD, range_left};
 use crate::scalar::Bounded;
+use crate::sorting::{sort_by, sort_by_key};
 use crate::terrain::{Obstacles, Piece, Role, Roles, Terrain};
 use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
@@ -191,7 +192,7 @@ impl<'a> Contacts<'_, 'a> {
                 }
             },
         );
-        planes.sort_unstable_by(|a, b| {
+        sort_by(&mut planes, |a, b| {
             let tie = |it: &Plane| {
                 (it.round, it.piece.collider.rank(), it.normal.to_array().map(f64::to_bits))
             };
@@ -342,7 +343,7 @@ fn keep_outstanding(corners: &mut SmallVec<[Corner; 16]>, edge: Vec2, radius: f3
     let place = |it: &Corner| (it.offset * (1e3 / radius)).as_ivec2().to_array();
     let order =
         |it: &Corner| (place(it), it.piece.collider.rank(), it.local.to_array().map(f64::to_bits));
-    corners.sort_unstable_by_key(order);
+    sort_by_key(corners, order);
     let (mut kept, mut first) = (0, 0);
     while let Some(corner) = corners.get(first) {
         let same = corners[first..].iter().take_while(|it| place(it) == place(corner));
@@ -357,7 +358,7 @@ fn keep_outstanding(corners: &mut SmallVec<[Corner; 16]>, edge: Vec2, radius: f3
     corners.truncate(kept);
     if kept > MOST_CORNERS {
         let distance = |it: &Corner| nearest(it.offset, edge).1.length() - it.bulge;
-        corners.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        sort_by(corners, |a, b| distance(a).total_cmp(&distance(b)));
         corners.truncate(MOST_CORNERS);
     }
 }

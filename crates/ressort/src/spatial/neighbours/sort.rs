@@ -6,6 +6,7 @@
 use super::{Layout, NeighbourGrid, Placed};
 use crate::lists;
 use crate::parallel::Workers;
+use crate::sorting::sort_by;
 use glam::Vec2;
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -200,7 +201,7 @@ fn order_cells<T: Placed>(items: &mut [T], ends: &[u32], first: usize) {
                     (pair[0], pair[1]) = (pair[least], pair[1 - least]);
                 }
                 // Those on one spot keep their order, as they might not in an unstable sort.
-                cell => cell.sort_by(by_position),
+                cell => sort_by(cell, by_position),
             }
         }
     }

@@ -6,6 +6,7 @@
 
 use crate::geometry::Bounds;
 use crate::scalar::Bounded;
+use crate::sorting::sort_by;
 use glam::{DVec2, IVec2};
 
 /// The leaves that a bin holds.
@@ -173,7 +174,7 @@ fn spread_and_size(count: usize, boxes: impl Iterator<Item = Bounds>) -> (DVec2,
             taken += 1;
         }
     }
-    rows.iter_mut().for_each(|row| row.sort_unstable_by(f64::total_cmp));
+    rows.iter_mut().for_each(|row| sort_by(row, f64::total_cmp));
     let spread = |row: &[f64; SAMPLES]| 1.3 * (row[SAMPLES - 2] - row[1]);
     (DVec2::new(spread(&rows[0]), spread(&rows[1])), rows[2][SAMPLES / 2])
 }

@@ -7,7 +7,7 @@ use super::limits::{Close, Limits};
 use super::neighbours::{Nearby, PAGE, Sieve};
 use super::press::Press;
 use super::{Outcome, Tier, crowding};
-use crate::parallel::dispatch;
+use crate::parallel::{dispatch, piece};
 use crate::spatial::NeighbourGrid;
 use crate::steering::Scenery;
 use crate::steering::lanes::{LANES, Vectors, columns, greater, lesser, only, rows, spread};
@@ -109,38 +109,42 @@ impl<S: Simd> Batch<'_, S> {
         nearby: &[Figure],
         close: &mut Close<S>,
     ) -> [[f32x16<S>; 4]; 2] {
-        let (zero, avoids) = (f32x16::splat(wish.x.simd, 0.0), self.pressure.simd_ge(0.0));
-        let manners = columns(zero.simd, |lane| &self.gaits[lane].manners);
+        let simd = wish.x.simd;
+        let (zero, avoids) = (f32x16::splat(simd, 0.0), self.pressure.simd_ge(0.0));
+        let manners = columns(simd, |lane| &self.gaits[lane].manners);
         let mut press = Press::new(self);
-        let (wish, pace) = crowding::feel(self, manners, wish, press.share, nearby);
+        let (wish, pace) = piece!(simd, crowding::feel(self, manners, wish, press.share, nearby));
         // An agent that has been knocked past its top speed loses the excess by braking.
         let top_speed = greater(self.velocity.length() - self.most_change, self.max_speed);
         let two_steps = top_speed * (2.0 * self.job.scenery.dt);
 
-        let (cones, mut limits) = (Cones::new(self, wish), Limits::new(self));
+        let (cones, mut limits) = (Cones::new(self, wish), piece!(simd, Limits::new(self)));
         let mut jostle = Jostle::new(self, wish);
         let gap = self.jostling.select(self.sight, greater(cones.range(), two_steps));
-        let sieve = Sieve::new(self, [gap, jostle.near], cones.horizon);
+        let sieve = piece!(simd, Sieve::new(self, [gap, jostle.near], cones.horizon));
         let (any_jostle, all_jostle) = (self.jostling.any_true(), self.jostling.all_true());
         let (mut overlapped, mut jostled) = (zero, false);
         close.clear();
         for page in nearby.chunks(PAGE) {
-            let mut marks = sieve.mark(self, page);
-            while let Some(others) = marks.next(self) {
+            let mut marks = piece!(simd, sieve.mark(self, page));
+            while let Some(others) = piece!(simd, marks.next(self)) {
                 if !all_jostle {
-                    cones.consider(self, &others, &mut limits);
+                    piece!(simd, cones.consider(self, &others, &mut limits));
                 }
                 if any_jostle || others.jostling.any_true() {
                     let encounter = Encounter::new(self, &others);
-                    jostle.consider(self, &others, &encounter, press.share, &mut limits);
-                    press.consider(self, &others, &encounter, jostle.wish);
+                    piece!(
+                        simd,
+                        jostle.consider(self, &others, &encounter, press.share, &mut limits)
+                    );
+                    piece!(simd, press.consider(self, &others, &encounter, jostle.wish));
                     jostled = true;
                 }
                 let (squared, touching) = (others.squared, others.touching);
                 let is_close =
                     others.lanes & squared.simd_lt((touching + two_steps) * (touching + two_steps));
                 if is_close.any_true() {
-                    Limits::keep_clear(self, &others, is_close, close);
+                    piece!(simd, Limits::keep_clear(self, &others, is_close, close));
                     // Cones cannot part two that are on one spot.
                     let is_deep = is_close & squared.simd_lt(touching * touching * 0.9);
                     overlapped = is_deep.select(zero + 1.0, overlapped);
@@ -149,20 +153,24 @@ impl<S: Simd> Batch<'_, S> {
         }
 
         let (own, (push, pressure)) = match jostled {
-            true => (jostle.adjust(self, wish, pace), press.finish(self, jostle.wish, &limits)),
+            true => (
+                piece!(simd, jostle.adjust(self, wish, pace)),
+                piece!(simd, press.finish(self, jostle.wish, &limits)),
+            ),
             false => (wish, (Vectors { x: zero, y: zero }, zero)),
         };
-        let intent = limits.along_walls(own + push).or(avoids, wish);
+        let intent = piece!(simd, limits.along_walls(own + push)).or(avoids, wish);
         let most_change = self.most_change + press.share * self.max_speed * AGILITY;
         let change = (intent - self.velocity).no_longer_than(most_change);
         let free = (self.velocity + change).no_longer_than(top_speed);
-        let soft = limits.soften(self, free).no_longer_than(top_speed);
-        let velocity = limits.harden(self, soft, close).or(avoids, free);
+        let soft = piece!(simd, limits.soften(self, free)).no_longer_than(top_speed);
+        let velocity = piece!(simd, limits.harden(self, soft, close)).or(avoids, free);
         // Speeds too small to move anything would decay into denormal numbers.
         let moves = velocity.dot(velocity).simd_gt(self.max_speed * self.max_speed * 1e-12);
 
-        let intent = limits.along_walls(own).no_longer_than(self.max_speed);
-        let vexation = greater(self.next_vexation(velocity, free, intent), press.share);
+        let intent = piece!(simd, limits.along_walls(own)).no_longer_than(self.max_speed);
+        let vexation =
+            greater(piece!(simd, self.next_vexation(velocity, free, intent)), press.share);
         // Those who slow for a crowd always jostle.
         let vexation = manners[0].simd_gt(0.0).select(zero + 1.0, vexation);
         [

@@ -1,7 +1,7 @@
 //! Alignment, cohesion and separation, for sixteen boids at once. `docs/crowds.md` has the formula.
 
 use super::{Boid, FlockDef, Reaction};
-use crate::parallel::dispatch;
+use crate::parallel::{dispatch, piece};
 use crate::scalar::Bounded;
 use crate::spatial::{NeighbourGrid, Placed};
 use crate::steering::lanes::{
@@ -77,11 +77,11 @@ impl<'a> Rules<'a> {
             let boids = &self.grid.items()[batch.clone()];
             let lanes = spread(boids);
             let (position, velocity) = Vectors::pair(columns(simd, |lane| &lanes[lane].0));
-            let heading = heading_of(velocity, batch.start);
+            let heading = piece!(simd, heading_of(velocity, batch.start));
             self.find_runs(self.grid, position.surroundings(self.radius), runs);
             let sums = match def.field_of_view < 360.0 {
-                true => self.look::<S, true>(position, heading, runs),
-                false => self.look::<S, false>(position, heading, runs),
+                true => piece!(simd, self.look::<S, true>(position, heading, runs)),
+                false => piece!(simd, self.look::<S, false>(position, heading, runs)),
             };
             let share = f32x16::splat(simd, 1.0) / greater(sums.count, 1.0);
             let mismatch = (sums.velocity - velocity * sums.count) * share;
@@ -97,7 +97,7 @@ impl<'a> Rules<'a> {
             }
             urge = urge.no_longer_than(1.0);
             for (stimulus, reaction) in self.stimuli {
-                urge = urge + self.react(position, stimulus, reaction, runs);
+                urge = urge + piece!(simd, self.react(position, stimulus, reaction, runs));
             }
             if let Some(pushes) = self.shun_walls(position.surroundings(0.0), boids) {
                 urge = urge + Vectors::of(simd, &pushes);
@@ -106,7 +106,7 @@ impl<'a> Rules<'a> {
 
             let velocity = velocity + urge * (def.acceleration() * self.scenery.dt);
             let speed = lesser(greater(velocity.length(), def.least_speed()), top_speed);
-            let velocity = heading_of(velocity, batch.start) * speed;
+            let velocity = piece!(simd, heading_of(velocity, batch.start)) * speed;
             let rows = rows([velocity.x, velocity.y, velocity.x, velocity.y]);
             let steered = &mut steered[batch.start - first..batch.end - first];
             steered.iter_mut().zip(rows).for_each(|(new, [x, y, ..])| *new = Vec2::new(x, y));

@@ -6,6 +6,7 @@
 
 use super::chart::{Chart, Lattice};
 use super::{Goal, SHORT_OF_GOAL, Way};
+use crate::sorting::sort_by_key;
 use crate::steering::walls::Walls;
 use glam::{IVec2, Vec2};
 use std::sync::Arc;
@@ -137,7 +138,7 @@ impl Field {
         sources.iter().all(|source| is_joined(lattice.node(source.1))).then_some(())?;
         let mut nodes = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
             .map(|corner| ((nearest / apart + corner) * apart).min(lattice.size - 1));
-        nodes.sort_by_key(|node| node.distance_squared(nearest));
+        sort_by_key(&mut nodes, |node| node.distance_squared(nearest));
         nodes.into_iter().find(|&node| {
             is_joined(node)
                 && walls.can_pass(lattice.point(node), point, radius, SHORT_OF_GOAL * radius)
@@ -171,7 +172,7 @@ impl Field {
         let costs = self.costs();
         let offsets = STEPS.map(|step| (step.y * self.lattice.size.x + step.x) as isize);
         let rank = |&(cost, index): &(u32, usize)| cost + least_cost(index);
-        sources.sort_unstable_by_key(|source| std::cmp::Reverse((rank(source), source.1)));
+        sort_by_key(&mut sources, |source| std::cmp::Reverse((rank(source), source.1)));
         let mut buckets: [Vec<u32>; BUCKETS] = std::array::from_fn(|_| Vec::new());
         let (entries, mut waiting, mut level) = (&mut self.entries[..], 0, 0);
         while waiting > 0 || !sources.is_empty() {
