@@ -69,15 +69,13 @@ fn links_lead_to_files_and_headings() {
 }
 
 #[test]
-fn the_first_game_quotes_the_example() {
+fn the_first_game_quotes_the_whole_example() {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let read = |file| std::fs::read_to_string(Path::new(EXAMPLE).join(file)).unwrap();
-    let example = words(&["src/main.rs", "src/game.rs", "src/paint.rs"].map(read).concat());
+    let code = |file| words(read(file).split_once("\n\n").unwrap().1);
     let (_, page) = pages::all().find(|(name, _)| name == "first-game").unwrap();
-    assert!(pages::blocks(&page, "rust").count() >= 4);
-    for block in pages::blocks(&page, "rust") {
-        assert!(example.contains(&words(block)), "{block}");
-    }
+    let blocks: Vec<_> = pages::blocks(&page, "rust").map(words).collect();
+    assert_eq!(blocks, ["src/game.rs", "src/main.rs", "src/paint.rs"].map(code));
 }
 
 fn first_game() -> Game {

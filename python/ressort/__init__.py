@@ -121,6 +121,9 @@ from ._results import (
     TileZone,
     Way,
 )
+from ._spelling import explain_methods as _explain_methods
+
+_explain_methods(World, Scene, Level)
 
 __all__ = [
     "BACKGROUND",

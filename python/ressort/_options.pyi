@@ -60,6 +60,7 @@ class TileKind(Surface, _Colored, total=False):
     role: Role
     shapes: Sequence[ShapeLike]
     separate: bool
+    tag: int | None
     surface: Surface
 
 class Tiles(Data, total=False):

@@ -83,6 +83,25 @@ def test_a_misspelt_argument_names_the_right_one(world, call, right):
 
 
 @pytest.mark.parametrize(
+    ("call", "right"),
+    [
+        (lambda world: world.add_particle(positon=(0, 0), radius=2), "position"),
+        (lambda world: world.grab((0, 0), raech=1), "reach"),
+        (lambda world: world.add_spring((0, 0), (1, 1), stifness=1), "stiffness"),
+    ],
+)
+def test_a_misspelt_required_argument_names_the_right_one(world, call, right):
+    with pytest.raises(TypeError, match=f"Did you mean '{right}'"):
+        call(world)
+
+
+def test_help_lists_the_options():
+    assert "pins=None" in rs.World.add_cloth.__doc__
+    assert "friction=" in rs.World.add_blob.__doc__
+    assert "position=" not in rs.World.add_particle.__doc__
+
+
+@pytest.mark.parametrize(
     ("call", "kind", "words"),
     [
         (lambda it: rs.Circle(center=(0, 0), radius=1), TypeError, "'centre'"),
@@ -125,7 +144,7 @@ def test_every_call_names_the_right_one_of_a_misspelt_argument():
         members = (
             getattr(thing, name) for name in dir(thing) if name[0] != "_" and name != "spawn"
         )
-        calls += [it for it in members if inspect.isbuiltin(it) or thing is rs]
+        calls += [it for it in members if inspect.isroutine(it) or thing is rs]
     native = [it for it in calls if getattr(it, "__module__", None) in (None, "ressort", NATIVE)]
     checked = 0
     for call in native:

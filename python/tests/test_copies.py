@@ -229,3 +229,39 @@ def test_a_fork_waits_for_a_step_in_another_thread(world):
     stop.set()
     stepper.join()
     assert child.exitcode == 0
+
+
+def test_a_restore_gives_each_object_the_data_that_it_had():
+    world = rs.World()
+    empty = world.snapshot()
+    first = world.add_particle((0, 0))
+    with_first = world.snapshot()
+    world.restore(empty)
+    world.add_particle((9, 9), data="other")
+    world.restore(with_first)
+    assert first.data is None
+    first.data = "kept"
+    world.restore(rs.Snapshot.from_bytes(with_first.to_bytes()))
+    assert first.data == "kept"
+
+
+def test_a_pickled_scene_keeps_a_tap_and_its_recording():
+    scene = rs.Scene("platformer")
+    scene.start_recording()
+    scene.input(x=1)
+    scene.step(30)
+    scene.input(jump=True)
+    scene.input()
+    twin = pickle.loads(pickle.dumps(scene))
+    for each in (scene, twin):
+        assert any(isinstance(event, rs.Jumped) for event in each.step(5))
+    assert (twin.state_hash(), twin.recording) == (scene.state_hash(), scene.recording)
+
+
+def test_input_to_a_scenes_player_is_input_to_the_scene():
+    one, other = rs.Scene("platformer"), rs.Scene("platformer")
+    one.input(x=-1)
+    other.player.input(x=-1)
+    one.step(30)
+    other.step(30)
+    assert one.state_hash() == other.state_hash()

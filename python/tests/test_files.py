@@ -148,3 +148,18 @@ def test_a_tap_given_to_a_scene_counts(run):
     scene.input(jump=True)
     scene.input(jump=False)
     assert rs.Jumped(scene.player) in run(scene)
+
+
+def test_a_spike_with_a_shape_reports_a_plain_hazard():
+    level = rs.load_level(Path(rs.__file__).parent / "examples/hills.tmx")
+    world = rs.World()
+    tiles = world.add_level(level).tile_map("Ground")
+    spike = next(it for it in level.layer("Ground").tiles if it.meaning == rs.Meaning.HAZARD)
+    assert tiles.kind(tiles[spike.cell])["shapes"]
+    world.add_character(spike.rect)
+    assert [it.tag for it in world.step() if isinstance(it, rs.Entered)] == [rs.Meaning.HAZARD]
+
+
+def test_level_options_are_refused_for_a_scene_that_is_read_from_memory():
+    with pytest.raises(rs.FileError, match="level options"):
+        rs.Scene("a.toml", read=lambda _: b"format = 1", tile_size=8)

@@ -212,3 +212,45 @@ def test_each_setting_reads_alone_as_it_does_among_all(world):
         assert {name: getattr(thing, name) for name in thing.settings} == thing.settings
     assert ball.bounce == 0.8
     assert repr(rs.Census((0, 0, 1, 1))) == "<Census count=0 peak_density=0 time_to_empty=None>"
+
+
+def test_a_steering_attribute_does_not_make_an_agent():
+    world = rs.World(gravity=(0, 900))
+    ball = world.add_particle((0, 0))
+    with pytest.raises(rs.Error, match="steer"):
+        ball.max_speed = 500
+    world.step(60)
+    assert ball.position[1] == pytest.approx(450, rel=0.01)
+    ball.steer()
+    ball.max_speed = 500
+    assert ball.max_speed == 500
+
+
+def test_an_emitters_particle_can_be_changed():
+    world = rs.World()
+    tap = world.add_emitter((0, 0), particle={"radius": 2, "mass": 3})
+    before = world.state_hash()
+    tap.particle = {"color": "red"}
+    assert world.state_hash() == before
+    tap.particle = {"radius": 5}
+    world.step(2)
+    assert (world.particles[0].radius, world.particles[0].mass, tap.particle["radius"]) == (5, 3, 5)
+
+
+def test_flooding_tiles_again_keeps_the_rest_of_their_water():
+    tiles = rs.World().add_tiles([[7]], layers=~1)
+    tiles.flood(7, density=3)
+    tiles.flood(7, drag=1)
+    assert tiles.water(7)["density"] == 3
+
+
+def test_what_a_tick_removes_lets_go_of_its_data():
+    class Note:
+        pass
+
+    world = rs.World()
+    leaving = world.add_group((0, 0), remove_on_arrival=True)
+    note = weakref.ref(world.add_agent((20, 0), group=leaving, data=Note()).data)
+    world.step(300)
+    assert not world.agents
+    assert note() is None

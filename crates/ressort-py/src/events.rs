@@ -52,8 +52,11 @@ pub struct Events {
 }
 
 impl Events {
-    pub fn new(world: &Bound<'_, World>, events: Vec<Event>) -> PyResult<Self> {
-        let departed = World::release_all(world)?;
+    pub fn new(
+        world: &Bound<'_, World>,
+        events: Vec<Event>,
+        departed: Vec<Py<PyAny>>,
+    ) -> PyResult<Self> {
         let events =
             Self { world: world.clone().unbind(), events, departed, list: OnceLock::new() };
         // Only a view keeps the data of something that is removed before its event is read.

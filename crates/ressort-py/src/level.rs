@@ -1,7 +1,7 @@
 //! Levels, their layers and their objects.
 
 use crate::error::{Error, guarded};
-use crate::give::{Give, Given, json};
+use crate::give::{Give, Given, exact_json, json};
 use crate::pickle::loader;
 use crate::source::{Source, Stored, refused};
 use crate::take::{Keywords, Options, Point, Size, Stray};
@@ -56,15 +56,10 @@ pub fn _load_layer(level: Py<Level>, index: isize) -> PyResult<Layer> {
     Ok(Layer { index: crate::take::index(index, level.get().level.layers.len())?, level })
 }
 
-const MEANINGS: [Meaning; 6] = {
-    use Meaning::*;
-    [Empty, Solid, OneWay, Ladder, Water, Hazard]
-};
-
 /// The value of the `Meaning` with this name.
 #[pyfunction]
 pub fn _meaning_value(name: &str) -> Option<i32> {
-    MEANINGS.into_iter().find(|meaning| json(meaning) == name).map(Meaning::value)
+    Meaning::ALL.into_iter().find(|meaning| json(meaning) == name).map(Meaning::value)
 }
 
 /// One tile of a layer's picture.
@@ -78,7 +73,7 @@ struct Placed<'a> {
 
 gives! {
     Meaning => |it, py| record!(py, Meaning, it.value());
-    &Properties => |it, py| json(it).give(py);
+    &Properties => |it, py| exact_json(it).give(py);
     &level::Room => |it, py| record!(py, Room, it.name.as_str(), it.bounds, &it.properties);
     Placed<'_> => |Placed { cell, rect, tile, meaning, tilesets }, py| {
         let (set, info) = (tilesets.find(tile.id()), tilesets.info(tile.id()));

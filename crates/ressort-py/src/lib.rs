@@ -43,6 +43,7 @@ mod _ressort {
         picture::{_paint, to_svg},
         probes::{_load_probe, Census, FieldMap, FlowMeter, Trail},
         scene::Scene,
+        setting::_defaults,
         shape::{
             Box, Chain, Circle, Polygon, Segment, Shape, find_pairs, segment_crossing, side_of_line,
         },

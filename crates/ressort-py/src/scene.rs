@@ -22,8 +22,9 @@ pub struct Show {
     pub source: Arc<Source>,
 }
 
-/// All that a pickle needs besides the scene's state: its source, its script and the held controls.
-pub type Origin = (Stored, String, Option<String>);
+/// All that a pickle needs besides the scene's state: its source, its script, the held controls, and
+/// what is being played.
+pub type Origin = (Stored, String, Option<String>, String);
 
 impl Show {
     pub fn step(&mut self) -> &[Event] {
@@ -37,16 +38,21 @@ impl Show {
         self.scene.world().events()
     }
 
+    pub fn hold(&mut self, held: Controls) {
+        self.scene.hold(held);
+        self.held = Some(held);
+    }
+
     pub fn advance(&mut self, seconds: f64) -> Result<&[Event]> {
         self.scene.advance(seconds, self.held)
     }
 
     pub fn origin(&self) -> PyResult<Origin> {
         let held = self.held.map(|held| InputScript::from_iter([held]).to_csv());
-        Ok((self.source.stored()?, self.scene.script().to_csv(), held))
+        Ok((self.source.stored()?, self.scene.script().to_csv(), held, self.scene.save_play()))
     }
 
-    pub fn revive((source, script, held): Origin, state: &[u8]) -> PyResult<Self> {
+    pub fn revive((source, script, held, play): Origin, state: &[u8]) -> PyResult<Self> {
         let read = |text: &str| InputScript::from_bytes("script", text.as_bytes()).map_err(refused);
         let (source, script) = (Arc::new(Source::revive(source)?), read(&script)?);
         let mut show = Self { scene: source.load()?, held: None, source };
@@ -55,6 +61,7 @@ impl Show {
         }
         show.held = held.map(|text| read(&text)).transpose()?.map(|it| it.controls_at(1));
         guarded(|| Ok(show.scene.load_state(state)))?.map_err(refused)?;
+        show.scene.load_play(&play).map_err(refused)?;
         Ok(show)
     }
 }
@@ -201,10 +208,7 @@ impl Scene {
             *tool = parsed("input: tool", name.into())?;
         }
         options.finish()?;
-        with_show(slf, |show| {
-            show.scene.hold(held);
-            show.held = Some(held);
-        })
+        with_show(slf, |show| show.hold(held))
     }
 
     /// Has it follow its script again.

@@ -130,3 +130,23 @@ pub fn install_all(py: Python<'_>) -> PyResult<()> {
     steering.extend(["group", "behaviours"]);
     install::<view::Body>(py, &steering)
 }
+
+/// The options of each method of `World` that takes a definition, with their defaults.
+#[pyfunction]
+pub fn _defaults(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+    use ressort::*;
+    let all = PyDict::new(py);
+    macro_rules! defaults {
+        ($($method:ident $def:ty,)*) => {
+            $(all.set_item(stringify!($method), Settings::of(&<$def>::default()).give(py)?)?;)*
+        };
+    }
+    defaults! {
+        add_solid SolidDef, add_zone ZoneDef, add_character CharacterDef, add_particle ParticleDef,
+        add_emitter EmitterDef, add_link LinkDef, add_spring LinkDef, add_rope RopeDef,
+        add_bridge RopeDef, add_cloth ClothDef, add_lattice LatticeDef, add_blob BlobDef,
+        add_shaped ShapedDef, add_attractor AttractorDef, add_region RegionDef, add_water WaterDef,
+        set_mutual_gravity MutualGravity, add_agent AgentDef, add_group GroupDef, add_flock FlockDef,
+    }
+    Ok(all)
+}

@@ -42,10 +42,7 @@ impl Loaded for ressort_scene::Scene {
     }
 
     fn from_bytes(source: &Source, bytes: &[u8], resolver: Resolver) -> Result<Self, Refusal> {
-        if source.options == LevelOptions::default() {
-            return Self::from_bytes(&source.path, bytes, resolver);
-        }
-        Self::from_level(&Loaded::from_bytes(source, bytes, resolver)?)
+        Self::from_bytes_with(&source.path, bytes, &source.options, resolver)
     }
 
     fn files(&self) -> &[PathBuf] {

@@ -4,7 +4,7 @@ use crate::error::{FileError, Result};
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 /// Has `write` fill a file beside `path`, which takes its place only if all goes well.
 ///
@@ -24,6 +24,8 @@ pub fn write_whole<T, E: From<io::Error>>(
     let earlier = fs::metadata(&target).ok();
     if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
         return Err(io::Error::other("it is a folder or a device, and not a file").into());
+    } else if earlier.as_ref().is_some_and(|earlier| earlier.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only").into());
     }
     // Opened by hand, since a temporary file is otherwise readable by its owner alone.
     let folder = target.parent().unwrap_or(&target);
@@ -40,16 +42,19 @@ pub fn write_whole<T, E: From<io::Error>>(
     Ok(result)
 }
 
-/// Reads a file from disk, stopping just past the limit on its bytes.
-pub(crate) fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+/// Reads a file, unless it has more than `most` bytes.
+pub fn read_at_most(path: impl AsRef<Path>, most: u64) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let length = file.metadata()?.len();
-    if length > most {
-        return Err(io::Error::other(format!("it is past the limit of {most} bytes")));
+    let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
+    if length <= most {
+        bytes.reserve_exact(length as usize);
+        // A pipe tells no length.
+        file.take(most.saturating_add(1)).read_to_end(&mut bytes)?;
     }
-    let mut bytes = Vec::with_capacity(length as usize);
-    file.take(most + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    match length.max(bytes.len() as u64) > most {
+        true => Err(io::Error::other(format!("it is past the limit of {most} bytes"))),
+        false => Ok(bytes),
+    }
 }
 
 pub(crate) fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
@@ -59,17 +64,4 @@ pub(crate) fn decoded(bytes: &[u8]) -> Result<Cow<'_, str>> {
         return Err(FileError::new("this is not UTF-8 text").at_line(line.unwrap_or(0) + 1));
     }
     Ok(text)
-}
-
-/// Removes `.` and `..` without asking a file system, since a resolver may have none.
-pub(crate) fn normalised(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if clean.file_name().is_some() => _ = clean.pop(),
-            part => clean.push(part),
-        }
-    }
-    clean
 }

@@ -3,7 +3,7 @@
 //! - [`load_level`] reads a Tiled, LDtk, CSV or ASCII level and works out what collides, and
 //!   [`AddLevel`] puts that into a world. The [`level`] module has all else that a level holds.
 //! - A [`Scene`] is a world with a player, a camera and an [`InputScript`], from a TOML file.
-//! - [`write_whole`] writes a saved game whole or not at all.
+//! - [`write_whole`] writes a saved game whole or not at all, and [`read_at_most`] reads one.
 //!
 //! ```
 //! use ressort::{World, WorldDef};
@@ -27,12 +27,13 @@ mod error;
 pub mod level;
 mod scene;
 
-pub use disk::write_whole;
+pub use disk::{read_at_most, write_whole};
 pub use error::FileError;
 pub use level::{
-    AddLevel, Level, LevelOptions, load_level, load_level_from_bytes, load_level_with,
+    AddLevel, Level, LevelOptions, Meaning, Outline, load_level, load_level_from_bytes,
+    load_level_with,
 };
 pub use scene::{
     About, Control, Controls, InputScript, MAX_STEPS, Measure, Overlay, Scene, SceneSnapshot,
-    Slider, Tool, Tracked,
+    Slider, Tool, Tracked, free_places,
 };

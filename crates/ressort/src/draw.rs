@@ -173,6 +173,16 @@ impl DrawLayer {
         triangles
     }
 
+    /// The [`lines`](Self::lines), and each arrow as three more, with barbs of at most this length.
+    pub fn strokes(&self, longest_barb: f32) -> impl Iterator<Item = (Vec2, Vec2, Color)> {
+        let barbed = move |&(tail, head, color): &(Vec2, Vec2, Color)| {
+            let back = ((tail - head) / 3.0).clamp_length_max(longest_barb);
+            let aside = back.perp() / 2.0;
+            [tail, head + back + aside, head + back - aside].map(|from| (from, head, color))
+        };
+        self.lines.iter().copied().chain(self.arrows.iter().flat_map(barbed))
+    }
+
     /// Adds a shape, moved by `offset`.
     pub fn add(&mut self, shape: &Shape, offset: Vec2, color: Color) {
         match shape {

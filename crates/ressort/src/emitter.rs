@@ -5,6 +5,7 @@
 
 use crate::error::{Check, Result};
 use crate::handle::{EmitterId, Handles, Maker, ParticleId};
+use crate::scalar::unit;
 use glam::{DVec2, Vec2};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
@@ -85,7 +86,7 @@ pub(crate) struct Birth {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(crate) struct Emitter<Template> {
     def: EmitterDef,
-    template: Template,
+    pub template: Template,
     position: DVec2,
     /// Where it has been told to be by the end of the next tick.
     heading_for: Option<DVec2>,
@@ -134,8 +135,8 @@ impl<Template> Emitter<Template> {
             let dice = xxhash_rust::xxh3::xxh3_64_with_seed(&self.births.to_le_bytes(), def.seed);
             let [a, b] = [dice as u32, (dice >> 32) as u32]
                 .map(|bits| f64::from(bits) / f64::from(u32::MAX));
-            let (sin, cos) = libm::sincos((a - 0.5) * f64::from(def.spread).to_radians());
-            let turn = DVec2::new(cos, sin) * (1.0 - b * f64::from(def.speed_spread));
+            let angle = (a - 0.5) * f64::from(def.spread).to_radians();
+            let turn = unit(angle) * (1.0 - b * f64::from(def.speed_spread));
             let birth =
                 Birth { at: from.lerp(self.position, share), turn, age: (1.0 - share) * dt };
             if let Some(id) = bear(&self.template, &def, birth) {
@@ -177,6 +178,7 @@ impl<Template> Emitters<Template> {
         )?;
         self.all.iter().try_for_each(|emitter| emitter.def.validate(dt))
     }
+
     pub fn add(
         &mut self,
         def: EmitterDef,

@@ -201,7 +201,7 @@ pub enum Event {
         body: Body,
         /// The zone.
         zone: Zone,
-        /// The zone's tag, or the tile's value.
+        /// The zone's tag. That of a tile is its value, unless its kind has a tag.
         tag: i64,
         /// For tiles, the cell at which the body came in.
         cell: Option<IVec2>,
@@ -212,7 +212,7 @@ pub enum Event {
         body: Body,
         /// The zone.
         zone: Zone,
-        /// The zone's tag, or the tile's value.
+        /// The zone's tag. That of a tile is its value, unless its kind has a tag.
         tag: i64,
     },
 }

@@ -93,6 +93,7 @@ impl Workers {
     }
 
     /// These threads at each SIMD level that this processor has, narrowest first.
+    #[doc(hidden)]
     pub fn at_each_simd_level(&self) -> Vec<Self> {
         let best = Level::new();
         let mut levels = vec![Level::baseline()];

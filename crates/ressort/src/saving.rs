@@ -12,6 +12,9 @@ use serde::{Serialize, Serializer};
 pub(crate) const CHECK: Check = Check("snapshot");
 
 /// Whether the state is being hashed, which alone goes through `postcard`, and not saved.
+///
+/// A serializer need not be `'static`, so it has no `TypeId`. Rust does not promise what a type's name
+/// is, but the two names come from one compiler, and the golden hashes would show a difference.
 #[inline(always)]
 #[cfg(feature = "serde")]
 pub(crate) fn is_hash<S: Serializer>(_: &S) -> bool {

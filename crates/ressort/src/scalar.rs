@@ -30,3 +30,9 @@ pub(crate) fn floor(value: f64) -> i32 {
 pub(crate) fn approach(value: f32, target: f32, step: f32) -> f32 {
     target.at_least(value - step).at_most(value + step)
 }
+
+/// The unit vector at this angle.
+pub(crate) fn unit(radians: f64) -> glam::DVec2 {
+    let (sin, cos) = libm::sincos(radians);
+    glam::DVec2::new(cos, sin)
+}

@@ -1,11 +1,11 @@
 //! The rules of the game. Nothing here knows of macroquad, so it can be tested with no window.
 
 use ressort::*;
-use ressort_scene::level::{AddLevel, Level, Meaning, Outline};
+use ressort_scene::{AddLevel, Level, Meaning, Outline};
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// The tag of a coin's zone. A level's own zones have the values of [`Meaning`].
+/// The tag of a coin's zone. A level's own zones have 1 to 5, the values of [`Meaning`].
 const COIN: i64 = -1;
 
 pub struct Game {
@@ -20,6 +20,7 @@ impl Game {
     pub fn new(level: &Level) -> Result<Self> {
         let mut world = World::new(WorldDef::with_gravity((0.0, 900.0)))?;
         world.add_level(level)?;
+        world.set_room(Room::new(level.bounds, Edge::Block))?;
         add_coins_and_lifts(&mut world, level)?;
 
         let start = level.start((12.0, 14.0)).ok_or("the level has no room for the hero")?;
@@ -37,6 +38,7 @@ impl Game {
         self.world.set_input(self.hero, held)?;
         for event in self.world.advance(seconds)?.to_vec() {
             match event {
+                _ if event.body() != self.hero.into() => {}
                 Event::Entered { tag: COIN, zone: Zone::Shape(coin), .. } => {
                     self.coins += u32::from(self.world.remove(coin).is_ok());
                 }

@@ -18,7 +18,7 @@ pub fn paint(list: &DrawList, camera: &Camera) {
         for &(centre, radius, color) in &layer.discs {
             draw_circle(at(centre).x, at(centre).y, radius * camera.zoom(), color.0.into());
         }
-        for &(from, to, color) in layer.lines.iter().chain(&layer.arrows) {
+        for (from, to, color) in layer.strokes(4.0) {
             draw_line(at(from).x, at(from).y, at(to).x, at(to).y, 2.0, color.0.into());
         }
     }

@@ -43,7 +43,8 @@ impl Game {
                     cell.save(frame, Some(self.scene.snapshot()), Some(checksum));
                 }
                 GgrsRequest::LoadGameState { cell, .. } => {
-                    self.scene.restore(&cell.load().expect("ggrs loads only what was saved"));
+                    let saved = cell.load().expect("ggrs loads only what was saved");
+                    self.scene.restore(&saved).expect("it is of this scene");
                     self.rollbacks += 1;
                 }
                 GgrsRequest::AdvanceFrame { inputs } => self.step(inputs[0].0, inputs[1].0),

@@ -67,6 +67,7 @@ class Window:
         self.screen = pygame.display.set_mode(size)
         self.follow = follow
         self.fps = fps
+        self._is_scenes_camera = isinstance(world, Scene) and view is None and follow is None
         self.camera = self._first_camera(size, view, zoom)
         #: The length of the last frame.
         self.seconds = 0.0
@@ -80,7 +81,7 @@ class Window:
         self._open = True
 
     def _first_camera(self, size: tuple[int, int], view: Rect | None, zoom: float) -> Camera:
-        if isinstance(self.world, Scene) and view is None and self.follow is None:
+        if self._is_scenes_camera and isinstance(self.world, Scene):
             camera = self.world.camera(size)
             camera.zoom *= zoom
             return camera
@@ -159,7 +160,7 @@ class Window:
     def advance(self) -> Events:
         """Runs the ticks that are due in this frame, moves the camera, and gives the events."""
         events = self.world.advance(self.seconds)
-        if self.follow is None and isinstance(self.world, Scene):
+        if self.follow is None and self._is_scenes_camera and isinstance(self.world, Scene):
             self.world.aim_camera(self.camera, self.seconds)
         elif self.follow is not None and self.follow.alive:
             self.camera.follow(self.follow, self.seconds)

@@ -11,9 +11,6 @@ use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-const MEANINGS: [Meaning; 5] =
-    [Meaning::Solid, Meaning::OneWay, Meaning::Ladder, Meaning::Water, Meaning::Hazard];
-
 #[derive(Args)]
 pub struct Inspect {
     /// A level file (Tiled, LDtk, CSV or ASCII)
@@ -77,7 +74,7 @@ fn layer_report(layer: &Layer) -> Value {
 
 /// Adds `solid_cells`, `solid_shapes`, `one_way_cells` and so on.
 fn with_counts(mut report: Value, layers: &[Layer]) -> Value {
-    for meaning in MEANINGS {
+    for &meaning in &Meaning::ALL[1..] {
         let name = meaning.to_string().replace('-', "_");
         let total = |count: fn(&Layer, Meaning) -> usize| -> usize {
             layers.iter().map(|layer| count(layer, meaning)).sum()
@@ -107,7 +104,7 @@ fn write_text(level: &Level, out: &mut impl Write) -> io::Result<()> {
         Some(at) => format!("spawn    ({}, {}): {}", at.x, at.y, level.spawn_rule),
         None => "spawn    none is marked; --spawn names one".into(),
     })?;
-    for meaning in MEANINGS {
+    for &meaning in &Meaning::ALL[1..] {
         let (cells, shapes) = (level.count_cells(meaning), level.count_shapes(meaning));
         if cells + shapes > 0 || meaning == Meaning::Solid {
             line(format!("{meaning:8} cells: {cells}, shapes: {shapes}"))?;

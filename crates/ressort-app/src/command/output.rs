@@ -10,7 +10,10 @@ pub fn write_whole<T>(
     write: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
     if crate::is_among(path, inputs) {
-        bail!("{}: cannot write it: it is an input of this run", path.display());
+        bail!(
+            "{}: cannot write it: it is an input of this run, or a picture of its level",
+            path.display()
+        );
     }
     ressort_scene::write_whole(path, write)
         .with_context(|| format!("{}: cannot write it", path.display()))

@@ -7,9 +7,8 @@ use super::summary::Summary;
 use super::trace::Trace;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
-use ressort_scene::Scene;
-use std::fs::File;
-use std::io::{Read, Write};
+use ressort_scene::{Scene, read_at_most};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 const MAX_STATE_BYTES: u64 = 1 << 31;
@@ -107,13 +106,6 @@ impl Run {
 }
 
 fn load(scene: &mut Scene, path: &Path) -> Result<()> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_STATE_BYTES + 1).read_to_end(&mut bytes))
-        .context("cannot read it")?;
-    ensure!(
-        bytes.len() as u64 <= MAX_STATE_BYTES,
-        "it is past the limit of {MAX_STATE_BYTES} bytes"
-    );
+    let bytes = read_at_most(path, MAX_STATE_BYTES).context("cannot read it")?;
     scene.load_state(&bytes).map_err(|error| anyhow!(error.cause))
 }

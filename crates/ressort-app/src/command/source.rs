@@ -76,8 +76,8 @@ impl Source {
         self.inputs.is_some()
     }
 
-    /// The files that a scene opened from here was read from.
+    /// The files that a scene opened from here was read from, and its level's pictures.
     pub fn files(&self, scene: &Scene) -> Vec<PathBuf> {
-        scene.files().iter().chain(&self.inputs).cloned().collect()
+        scene.files().iter().chain(scene.pictures()).chain(&self.inputs).cloned().collect()
     }
 }

@@ -90,7 +90,7 @@ impl Summary {
         let mut row = |label: &str, text: String| {
             writeln!(out, "{label:8} {}", text.replace(char::is_control, " "))
         };
-        row("scene", format!("{}  {}", scene.name(), scene.description()).trim_end().into())?;
+        row("scene", format!("{}  {}", scene.name(), scene.about().description).trim_end().into())?;
         let (steps, seconds) = (world.ticks(), world.ticks() as f64 / world.rate());
         row("steps", format!("{steps} ({seconds:.1} s of play, computed in {time:.1?})"))?;
         let (characters, particles) = (world.characters().len(), world.particles().len());

@@ -107,15 +107,9 @@ impl Screen {
 
     fn lines(&self, layer: &DrawLayer, surface: &mut impl Surface) {
         let width = (self.size.element_product().sqrt() / 400.0).clamp(1.5, WIDEST_LINE);
-        let on_screen =
-            |&(a, b, color): &(Vec2, Vec2, Color)| (self.place(a), self.place(b), color);
-        let arrows = layer.arrows.iter().map(on_screen).flat_map(|(tail, head, color)| {
-            let back = (tail - head).clamp_length_max(12.0 * width) / 3.0;
-            [tail - head, back + back.perp() * 0.5, back - back.perp() * 0.5]
-                .map(|stroke| (head + stroke, head, color))
-        });
-        let lines = layer.lines.iter().map(on_screen).chain(arrows).filter_map(|(a, b, color)| {
-            clip::line(a, b, self.surroundings()).map(|(a, b)| (a, b, color))
+        let lines = layer.strokes(4.0 * width / self.scale.x).filter_map(|(a, b, color)| {
+            clip::line(self.place(a), self.place(b), self.surroundings())
+                .map(|(a, b)| (a, b, color))
         });
         let (lines, mut chain): (Vec<_>, _) = (lines.collect(), Vec::new());
         // Lines that join are one stroke, so that their joints are not painted twice.

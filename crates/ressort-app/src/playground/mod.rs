@@ -80,16 +80,19 @@ impl Playground {
     }
 
     /// The scene that is being played.
+    #[doc(hidden)]
     pub fn scene(&self) -> &Scene {
         &self.session.scene
     }
 
     /// The camera, whose pixels count from the corner of the picture.
+    #[doc(hidden)]
     pub fn camera(&self) -> &Camera {
         &self.view.camera
     }
 
     /// What the last frame showed of the scene, overlays included.
+    #[doc(hidden)]
     pub fn picture(&self) -> &DrawList {
         &self.list
     }

@@ -135,7 +135,7 @@ impl Session {
     pub fn reset(&mut self) {
         let is_replay = self.demo && self.scene.script().is_recording();
         let tuning = if is_replay { Vec::new() } else { self.tuning() };
-        self.scene.restore(&self.start);
+        self.scene.restore(&self.start).expect("it is the start of this scene");
         self.scene.start_recording();
         self.history.forget_trails();
         self.history.samples.clear();

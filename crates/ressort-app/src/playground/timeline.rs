@@ -47,7 +47,7 @@ impl Timeline {
         let after = self.kept.partition_point(|(kept, _)| kept.ticks() <= tick);
         let (nearest, _) = &self.kept[after.saturating_sub(1)];
         if !(nearest.ticks()..tick).contains(&scene.world().ticks()) {
-            scene.restore(nearest);
+            scene.restore(nearest).expect("the timeline is of this scene");
         }
         scene.replay_to(tick);
     }

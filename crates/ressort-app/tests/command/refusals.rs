@@ -58,3 +58,17 @@ fn a_write_that_fails_half_way_keeps_the_earlier_file() {
     assert_eq!(folder.read("trace.csv"), "earlier");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_levels_picture_and_a_read_only_file_are_not_written_over() {
+    let level = include_str!("../../../../python/ressort/examples/hills.tmx");
+    let folder = Folder::with(&[("hills.tmx", level), ("hills.png", "art"), ("kept.png", "art")]);
+    let mut permissions = folder.path("kept.png").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("kept.png"), permissions).unwrap();
+    for (name, cause) in [("hills.png", "a picture of its level"), ("kept.png", "read-only")] {
+        let output = folder.command(&format!("render hills.tmx -o {name}")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+        assert_eq!(folder.read(name), "art");
+    }
+}

@@ -3,7 +3,7 @@
 //! Boxes and polygons take the pixels whose middles they hold, so that those that meet leave no seam.
 //! Discs and lines have smooth edges.
 
-use super::{LEAST_RADIUS, strokes, transform};
+use super::{LEAST_RADIUS, LONGEST_BARB, transform};
 use crate::camera::Camera;
 use crate::error::{Error, guarded};
 use crate::world::World;
@@ -118,7 +118,7 @@ impl Canvas<'_> {
         for &(centre, radius, color) in &layer.discs {
             self.disc(centre, radius.max(LEAST_RADIUS).into(), self.ink(color));
         }
-        for (from, to, color) in strokes(layer) {
+        for (from, to, color) in layer.strokes(LONGEST_BARB) {
             self.line(from, to, line_width, self.ink(color));
         }
     }

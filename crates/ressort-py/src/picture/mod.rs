@@ -37,16 +37,6 @@ fn transform(list: &mut DrawList, zoom: f32, place: impl Fn(Vec2) -> Vec2) {
     }
 }
 
-/// A layer's lines, and three more for each arrow.
-fn strokes(layer: &DrawLayer) -> impl Iterator<Item = Line> {
-    let barbed = |&(tail, head, color): &Line| {
-        let back = ((tail - head) / 3.0).clamp_length_max(LONGEST_BARB);
-        let aside = back.perp() / 2.0;
-        [tail, head + back + aside, head + back - aside].map(|from| (from, head, color))
-    };
-    layer.lines.iter().copied().chain(layer.arrows.iter().flat_map(barbed))
-}
-
 fn colors<T>(shapes: &[T], color: impl Fn(&T) -> Color) -> Rows<u8, 4> {
     Rows(shapes.iter().map(|shape| color(shape).0).collect())
 }

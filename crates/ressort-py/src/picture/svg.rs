@@ -1,6 +1,6 @@
 //! The draw list as SVG.
 
-use super::{LEAST_RADIUS, strokes};
+use super::{LEAST_RADIUS, LONGEST_BARB};
 use crate::camera::Camera;
 use crate::error::OrRaise;
 use crate::take::{Keywords, Options};
@@ -91,7 +91,8 @@ fn add_layer(elements: &mut Vec<String>, layer: &DrawLayer) {
         (format!("M{:.1} {y:.1}{arc} {width:.2} 0{arc} -{width:.2} 0", x - radius), color)
     });
     elements.extend(paths(discs, "fill"));
-    let lines = strokes(layer)
+    let lines = layer
+        .strokes(LONGEST_BARB)
         .map(|(a, b, color)| (format!("M{:.1} {:.1}L{:.1} {:.1}", a.x, a.y, b.x, b.y), color));
     elements.extend(paths(lines, r#"stroke-width="1.5" stroke-linecap="round" stroke"#));
 }

@@ -70,6 +70,11 @@ impl<'py> Options<'py> {
         self
     }
 
+    /// Whether this argument is given, and is not `None`.
+    pub fn has(&self, name: &str) -> bool {
+        self.given.iter().any(|(key, value)| key == name && !value.is_none())
+    }
+
     /// Takes out an argument that is no field of the definition.
     pub fn take(&mut self, name: &'static str) -> Option<Bound<'py, PyAny>> {
         self.known.push(name);

@@ -1,6 +1,7 @@
 //! What characters and particles have in common.
 
 use super::{Body, Live};
+use crate::error::Error;
 use crate::give::{Give, Given, json};
 use crate::setting::{Configured, Field};
 use crate::take::{Keywords, Options, Point, Stray, field_names};
@@ -73,6 +74,19 @@ impl Configured for Body {
     }
 
     fn configure(slf: &Bound<'_, Self>, changes: Options) -> PyResult<()> {
+        // An agent does not fall, so only something to steer by may make one.
+        let has_aim = changes.has("group") || changes.has("behaviours");
+        if !has_aim
+            && slf.ask(|engine, id| engine.zones_of(id).map(|_| engine.agent(id).is_err()))?
+        {
+            return Err(Error::new_err("agent: this body is not one; call its steer() first"));
+        }
+        Self::set_steering(slf, changes)
+    }
+}
+
+impl Body {
+    fn set_steering(slf: &Bound<'_, Self>, changes: Options) -> PyResult<()> {
         let usual = slf.ask(|engine, id| Ok(engine.agent_def(id).unwrap_or_default()))?;
         let def = steered(slf.world().get(), usual, changes)?;
         slf.edit(|engine, id| engine.set_agent(id, def))
@@ -104,7 +118,7 @@ impl Body {
                 return Err(pyo3::exceptions::PyTypeError::new_err(text));
             }
         }
-        Self::configure(slf, Options::new(Self::OBJECT, options))
+        Self::set_steering(slf, Options::new(Self::OBJECT, options))
     }
 
     /// Makes an agent a plain body again.

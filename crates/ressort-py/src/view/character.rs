@@ -164,7 +164,8 @@ impl Character {
         others: Option<&Keywords>,
     ) -> PyResult<()> {
         Options::refuse("input", others, &["x", "y", "jump", "dash"])?;
-        slf.ask(|engine, id| engine.set_input(id, Input { x, y, jump: jump.0, dash: dash.0 }))
+        let input = Input { x, y, jump: jump.0, dash: dash.0 };
+        slf.world().get().with(slf.py(), |core| core.set_input(slf.id(), input))
     }
 
     /// Lets it fall through the one-way floor that it stands on. Says whether it was on one.

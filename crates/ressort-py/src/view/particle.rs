@@ -2,7 +2,8 @@
 
 use super::{Emitter, Live, Particle};
 use crate::give::Given;
-use crate::take::{Point, Stray};
+use crate::setting::Settings;
+use crate::take::{Keywords, Options, Point, Stray};
 use crate::world::World;
 use pyo3::prelude::*;
 use ressort::ParticleDef;
@@ -52,6 +53,19 @@ redefinable!(Emitter: "emitter", |engine, id| engine.emitter(id)?, redefine_emit
 
 #[pymethods]
 impl Emitter {
+    /// The options of the particles that it makes. Assign a dict to change some of them.
+    #[getter]
+    fn particle<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
+        slf.read(|engine, id| Ok(Settings::of(&engine.emitter_particle(id)?)))
+    }
+
+    #[setter]
+    fn set_particle(slf: &Bound<'_, Self>, changes: &Keywords) -> PyResult<()> {
+        let before = slf.ask(|engine, id| engine.emitter_particle(id))?;
+        let particle = Options::new("particle", Some(changes)).over(&before).parse()?;
+        slf.ask(|engine, id| engine.set_emitter_particle(id, particle))
+    }
+
     /// Has it glide here in the next tick, leaving particles on the way. Setting `position` jumps.
     #[pyo3(signature = (position, **_others))]
     fn move_to(slf: &Bound<'_, Self>, position: Point, _others: Option<Stray>) -> PyResult<()> {

@@ -101,7 +101,7 @@ impl TileMap {
     /// Changes what every cell of one value is.
     ///
     /// `kind` is a role, an `rs.slope`, or a dict of `role`, `shapes` (within the unit square),
-    /// `separate`, `friction`, `bounce`, `speed` and `color`.
+    /// `separate`, `tag`, `friction`, `bounce`, `speed` and `color`.
     #[pyo3(signature = (value, kind, **_others))]
     fn set_kind(
         slf: &Bound<'_, Self>,
@@ -130,7 +130,9 @@ impl TileMap {
     /// Turns every cell of one value into water, with a `density`, a `drag` and a `current`.
     #[pyo3(signature = (value, **options))]
     fn flood(slf: &Bound<'_, Self>, value: i32, options: Option<&Keywords>) -> PyResult<()> {
-        let water = Options::new("water", options).parse()?;
+        let before =
+            slf.ask(|engine, map| Ok(engine.water(ressort::Zone::Tiles { map, value })))?;
+        let water = Options::new("water", options).over(&before.ok()).parse()?;
         slf.ask(|engine, id| engine.flood_tiles(id, value, water))
     }
 }

@@ -3,8 +3,8 @@
 use super::World;
 use super::bodies::{one_each, vectors};
 use crate::error::{Error, wrong_type};
-use crate::give::{Give, Given, exact_json, json};
-use crate::take::{Keywords, Options, Point, Stray, Table, Truth, parsed, plain};
+use crate::give::{Give, Given, Rows, exact_json, json};
+use crate::take::{Area, Keywords, Options, Point, Stray, Table, Truth, parsed, plain};
 use crate::view::{Bodies, Members};
 use pyo3::prelude::*;
 use ressort::{
@@ -231,6 +231,23 @@ impl World {
         options.take("velocities");
         let def = options.parse()?;
         Self::add(slf, data, |engine| engine.add_flock(def, &positions, &velocities))
+    }
+
+    /// Centres for `count` discs in a box, clear of the walls and of each other, as an array.
+    #[pyo3(signature = (area, count, radius, seed=1, **others))]
+    fn free_places<'py>(
+        slf: &Bound<'py, Self>,
+        area: Area,
+        count: usize,
+        radius: f32,
+        seed: u64,
+        others: Option<&Keywords>,
+    ) -> Given<'py> {
+        Options::refuse("free_places", others, &["area", "count", "radius", "seed"])?;
+        let places = slf.get().detached(slf.py(), |core| {
+            ressort_scene::free_places(core.engine(), area.0, count, radius, seed)
+        })?;
+        Rows::of(places).give(slf.py())
     }
 
     /// The start, corners and end of a shortest path for a disc; None if there is none.

@@ -51,7 +51,8 @@ use pyo3::sync::MutexExt;
 use pyo3::types::PyTuple;
 use pyo3::{PyTraverseError, PyVisit};
 use registry::Registry;
-use ressort::{Event, Handle, Result, WorldDef};
+use ressort::{CharacterId, Event, Handle, Input, Result, WorldDef};
+use ressort_scene::Controls;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub type Engine = ressort::World;
@@ -88,6 +89,8 @@ pub struct Core {
     pub found: [Found; 3],
     /// The events of a step that was interrupted.
     undelivered: Vec<Event>,
+    /// The ticks since events were last delivered may have removed something.
+    may_have_lost: bool,
 }
 
 #[derive(Clone)]
@@ -107,6 +110,18 @@ impl Stage {
 }
 
 impl Core {
+    /// A scene gives its player its own controls in each tick, so the player's input goes to those.
+    #[inline(always)]
+    pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<()> {
+        self.engine().set_input(id, input)?;
+        if let Stage::Scene(show) = &mut self.stage
+            && show.scene.player() == Some(id)
+        {
+            show.hold(Controls { input, ..show.held.unwrap_or_default() });
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     pub fn engine(&mut self) -> &mut Engine {
         self.stage.engine()
@@ -132,8 +147,9 @@ fn empty_engine() -> PyResult<Engine> {
 impl World {
     pub fn empty() -> PyResult<Self> {
         let stage = Stage::Bare(Box::new(empty_engine()?));
-        let (found, undelivered) = Default::default();
-        let core = Core { stage, threads: None, forks: 0, revision: 0, found, undelivered };
+        let (found, undelivered, may_have_lost) = Default::default();
+        let core =
+            Core { stage, threads: None, forks: 0, revision: 0, found, undelivered, may_have_lost };
         Ok(Self { core: core.into(), registry: Default::default() })
     }
 

@@ -22,6 +22,14 @@ pub type Carried = FxHashMap<Handle, Py<PyAny>>;
 pub struct Registry {
     views: FxHashMap<Handle, Py<PyWeakrefReference>>,
     carried: Carried,
+    /// Those of `carried` that a tick can remove.
+    mortal: FxHashSet<Handle>,
+    /// Those that have been removed, and are kept for the next step's events.
+    awaited: FxHashSet<Handle>,
+}
+
+fn is_mortal(handle: &Handle) -> bool {
+    matches!(handle, Handle::Character(_) | Handle::Particle(_) | Handle::Link(_) | Handle::Soft(_))
 }
 
 impl Registry {
@@ -68,11 +76,13 @@ impl World {
 
     /// Gives what was carried before.
     pub fn carry(&self, handle: Handle, data: Option<Py<PyAny>>) -> Option<Py<PyAny>> {
-        let carried = &mut locked(&self.registry).carried;
-        match data {
-            Some(data) => carried.insert(handle, data),
-            None => carried.remove(&handle),
-        }
+        let Registry { carried, mortal, .. } = &mut *locked(&self.registry);
+        let Some(data) = data else {
+            mortal.remove(&handle);
+            return carried.remove(&handle);
+        };
+        mortal.extend(Some(handle).filter(is_mortal));
+        carried.insert(handle, data)
     }
 
     pub fn carries_anything(&self) -> bool {
@@ -85,7 +95,11 @@ impl World {
     }
 
     pub fn replace_carried(&self, carried: Carried) -> Carried {
-        std::mem::replace(&mut locked(&self.registry).carried, carried)
+        let mut registry = locked(&self.registry);
+        registry.mortal = carried.keys().copied().filter(is_mortal).collect();
+        // Any of them may be gone already.
+        registry.awaited = carried.keys().copied().collect();
+        std::mem::replace(&mut registry.carried, carried)
     }
 
     /// Hands what any removed object carried to its view, and gives those views.
@@ -94,15 +108,30 @@ impl World {
         Self::release(slf, handles)
     }
 
+    /// [`release_all`](Self::release_all), at no cost for what a step cannot have removed.
+    pub fn release_after_step(
+        slf: &Bound<'_, Self>,
+        may_have_lost: bool,
+    ) -> PyResult<Vec<Py<PyAny>>> {
+        let handles = {
+            let Registry { carried, mortal, awaited, .. } = &mut *locked(&slf.get().registry);
+            let mut handles: Vec<_> = std::mem::take(awaited).into_iter().collect();
+            handles.retain(|handle| carried.contains_key(handle));
+            handles.extend(may_have_lost.then_some(&*mortal).into_iter().flatten());
+            handles
+        };
+        Self::release(slf, handles)
+    }
+
     fn release(slf: &Bound<'_, Self>, mut handles: Vec<Handle>) -> PyResult<Vec<Py<PyAny>>> {
         if handles.is_empty() {
             return Ok(Vec::new());
         }
-        slf.get().ask(slf.py(), |engine| {
+        let awaited = slf.get().ask(slf.py(), |engine| {
             handles.retain(|&handle| !engine.contains(handle));
-            spare_those_awaited(engine, &mut handles);
-            Ok(())
+            Ok(take_awaited(engine, &mut handles))
         })?;
+        locked(&slf.get().registry).awaited.extend(awaited);
         let hand_over = |handle: Handle| {
             let view = handle.give(slf)?;
             if let Some(data) = slf.get().carry(handle, None) {
@@ -133,9 +162,9 @@ impl World {
 }
 
 /// Takes out the removed objects that the next step's `Exited` events will name.
-fn spare_those_awaited(engine: &Engine, gone: &mut Vec<Handle>) {
+fn take_awaited(engine: &Engine, gone: &mut Vec<Handle>) -> Vec<Handle> {
     if gone.is_empty() {
-        return;
+        return Vec::new();
     }
     let of_zone = |zone| match zone {
         Zone::Shape(id) => Handle::from(id),
@@ -152,10 +181,10 @@ fn spare_those_awaited(engine: &Engine, gone: &mut Vec<Handle>) {
         let bodies = characters.chain(engine.particles().map(|(id, _)| id.into()));
         awaited.extend(bodies.flat_map(|body| engine.zones_of(body)).flatten().map(of_zone));
     }
-    gone.retain(|handle| !awaited.contains(handle));
+    gone.extract_if(.., |handle| awaited.contains(handle)).collect()
 }
 
-fn population(engine: &Engine) -> usize {
+pub(super) fn population(engine: &Engine) -> usize {
     engine.particles().len() + engine.links().len() + engine.soft_bodies().len()
 }
 

@@ -6,7 +6,7 @@ use crate::error::{Error, guarded};
 use crate::give::{Give, Given};
 use crate::pickle::{loader, read_back, written};
 use crate::scene::{Origin, Show};
-use crate::source::Source;
+use crate::source::{Source, refused};
 use crate::take::Stray;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyType};
@@ -22,7 +22,8 @@ use std::sync::{Arc, Mutex};
 #[pyclass(frozen, module = "ressort")]
 pub struct Snapshot {
     saved: Saved,
-    carried: Mutex<Carried>,
+    /// None if it came from bytes, which say nothing of data.
+    carried: Mutex<Option<Carried>>,
 }
 
 enum Saved {
@@ -57,19 +58,27 @@ impl Saved {
 }
 
 impl Snapshot {
-    fn carried(&self, py: Python<'_>) -> Carried {
-        locked(&self.carried).iter().map(|(&handle, data)| (handle, data.clone_ref(py))).collect()
+    fn carried(&self, py: Python<'_>) -> Option<Carried> {
+        let carried = locked(&self.carried);
+        Some(carried.as_ref()?.iter().map(|(&handle, data)| (handle, data.clone_ref(py))).collect())
     }
 }
 
 #[pymethods]
 impl Snapshot {
-    /// `Snapshot(data)` reads what `to_bytes` wrote, on any machine.
+    /// `Snapshot(data)` is `from_bytes`.
     #[new]
     #[pyo3(signature = (data, **_others))]
     fn new(data: std::borrow::Cow<'_, [u8]>, _others: Option<Stray>) -> PyResult<Self> {
         let saved = Saved::Bare(guarded(|| ressort::Snapshot::from_bytes(&data))?.into());
         Ok(Self { saved, carried: Default::default() })
+    }
+
+    /// Reads what `to_bytes` wrote, on any machine. Give it to `World.restore`.
+    #[staticmethod]
+    #[pyo3(signature = (data, **_others))]
+    fn from_bytes(data: std::borrow::Cow<'_, [u8]>, _others: Option<Stray>) -> PyResult<Self> {
+        Self::new(data, None)
     }
 
     /// The snapshot without the `data`, as portable, checksummed bytes.
@@ -82,28 +91,26 @@ impl Snapshot {
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
         let (py, this) = (slf.py(), slf.get());
-        let carried = listed(this.carried(py))?;
+        let carried = this.carried(py).map(listed).transpose()?;
         let Saved::Scene(saved, source, held) = &this.saved else {
             return (slf.get_type(), (this.to_bytes()?,), carried).into_bound_py_any(py);
         };
         let mut show = Show { scene: source.load()?, held: *held, source: source.clone() };
-        let state = guarded(|| {
-            show.scene.restore(saved);
-            Ok(show.scene.save_state())
-        })?;
+        guarded(|| Ok(show.scene.restore(saved)))?.map_err(refused)?;
+        let state = guarded(|| Ok(show.scene.save_state()))?;
         (loader(py, "_load_scene_snapshot")?, (state, show.origin()?), carried)
             .into_bound_py_any(py)
     }
 
     fn __setstate__(&self, carried: Listed) -> PyResult<()> {
-        let mut carried = unlisted(carried)?;
+        let mut carried = Some(unlisted(carried)?);
         std::mem::swap(&mut *locked(&self.carried), &mut carried);
         Ok(())
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         let Ok(carried) = self.carried.try_lock() else { return Ok(()) };
-        carried.values().try_for_each(|data| visit.call(data))
+        carried.iter().flat_map(Carried::values).try_for_each(|data| visit.call(data))
     }
 }
 
@@ -141,7 +148,7 @@ impl World {
     /// (0.0, 0.0)
     fn snapshot(&self, py: Python<'_>) -> PyResult<Snapshot> {
         let saved = self.with(py, |core| Ok(Saved::of(&core.stage)))?;
-        Ok(Snapshot { saved, carried: self.all_carried(py).into() })
+        Ok(Snapshot { saved, carried: Some(self.all_carried(py)).into() })
     }
 
     /// Goes back to a snapshot. Views stay good, and the same calls give the same results.
@@ -153,7 +160,7 @@ impl World {
                 (Stage::Scene(show), Saved::Scene(saved, source, held))
                     if Arc::ptr_eq(&show.source, source) || show.source == *source =>
                 {
-                    show.scene.restore(saved);
+                    let Ok(()) = show.scene.restore(saved) else { return Ok(false) };
                     show.held = *held;
                 }
                 _ => return Ok(false),
@@ -165,10 +172,10 @@ impl World {
         if !fits {
             return Err(Error::new_err("a snapshot of a scene fits only that scene"));
         }
-        for (handle, data) in snapshot.carried(slf.py()) {
-            slf.get().carry(handle, Some(data));
-        }
-        Self::release_all(slf).map(drop)
+        let _departed = Self::release_all(slf)?;
+        let _replaced =
+            snapshot.carried(slf.py()).map(|carried| slf.get().replace_carried(carried));
+        Ok(())
     }
 
     /// A hash of the whole state, the same on every machine that made the same calls.

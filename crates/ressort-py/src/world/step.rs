@@ -1,5 +1,6 @@
 //! Running ticks.
 
+use super::registry::population;
 use super::{Core, Engine, Stage, World, empty_engine};
 use crate::error::{Error, guarded};
 use crate::events::Events;
@@ -7,6 +8,7 @@ use crate::take::{Keywords, Options, Stray};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 use ressort::{Event, Result};
+use std::mem::take;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -14,6 +16,17 @@ use std::time::{Duration, Instant};
 const SPELL: Duration = Duration::from_millis(50);
 
 impl Core {
+    /// Runs ticks, and notes whether they may have removed anything. Where nothing is born, the
+    /// counts tell.
+    fn watching<T>(&mut self, ticks: impl FnOnce(&mut Self) -> T) -> T {
+        let count = |engine: &Engine| population(engine) + engine.characters().len();
+        let (before, result) = (count(self.engine()), ticks(self));
+        let gives_birth =
+            matches!(self.stage, Stage::Scene(_)) || self.engine().emitters().len() > 0;
+        self.may_have_lost |= gives_birth || count(self.engine()) != before;
+        result
+    }
+
     /// Runs some of these ticks, and gives the number that are left.
     fn run(&mut self, mut ticks: u64) -> u64 {
         let start = (ticks > 1).then(Instant::now);
@@ -44,8 +57,10 @@ impl Core {
 
 impl World {
     fn deliver(slf: &Bound<'_, Self>) -> PyResult<Events> {
-        let events = slf.get().with(slf.py(), |core| Ok(std::mem::take(&mut core.undelivered)))?;
-        Events::new(slf, events)
+        let (events, may_have_lost) = slf.get().with(slf.py(), |core| {
+            Ok((take(&mut core.undelivered), take(&mut core.may_have_lost)))
+        })?;
+        Events::new(slf, events, Self::release_after_step(slf, may_have_lost)?)
     }
 
     /// The engine is taken out for its ticks, and put back for each call of the user's function.
@@ -72,7 +87,9 @@ impl World {
             engine.advance_with(seconds, call).map(<[Event]>::to_vec)
         });
         swap(&mut engine)?;
-        self.lock(py)?.undelivered.extend(events?);
+        let mut core = self.lock(py)?;
+        core.may_have_lost = true;
+        core.undelivered.extend(events?);
         outcome
     }
 }
@@ -98,7 +115,7 @@ impl World {
         let mut left = u64::try_from(n)
             .map_err(|_| Error::new_err(format!("step: n must be 0 or more, not {n}")))?;
         loop {
-            left = slf.get().detached(slf.py(), |core| Ok(core.run(left)))?;
+            left = slf.get().detached(slf.py(), |core| Ok(core.watching(|core| core.run(left))))?;
             if left == 0 {
                 return Self::deliver(slf);
             }
@@ -138,7 +155,9 @@ impl World {
         Options::refuse("advance", others, &["seconds", "before_tick"])?;
         match before_tick {
             Some(before_tick) => slf.get().advance_with(seconds, &before_tick)?,
-            None => slf.get().detached(slf.py(), |core| core.advance(seconds))?,
+            None => {
+                slf.get().detached(slf.py(), |core| core.watching(|core| core.advance(seconds)))?
+            }
         }
         Self::deliver(slf)
     }

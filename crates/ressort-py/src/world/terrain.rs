@@ -3,7 +3,7 @@
 use super::World;
 use crate::error::{Error, OrRaise};
 use crate::give::Given;
-use crate::take::{Cell, Keywords, Options, Point, Size, Truth, integer_rows};
+use crate::take::{Bits, Cell, Keywords, Options, Point, Size, Truth, integer_rows};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use ressort::{Motion, SolidDef, Surface, TileKind, TileMapDef, TileValues};
@@ -78,7 +78,7 @@ impl World {
         let mut def = picture(rows, &mut options)?;
         def.tile_size = tile_size.map_or(def.tile_size, |it| it.0);
         def.origin = options.take_as("origin")?.map_or(def.origin, |Point(it)| it);
-        def.layers = options.take_as("layers")?.unwrap_or(def.layers);
+        def.layers = options.take_as("layers")?.map_or(def.layers, |Bits(bits)| bits);
         if let Some(kinds) = options.take_as::<Py<PyDict>>("kinds")? {
             for (value, kind) in kinds.bind(slf.py()).copy()? {
                 def.kinds.insert(value.extract()?, tile_kind(&kind)?);

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::limits::{Budget, MAX_BYTES, MAX_NESTING};
-use crate::disk::{decoded, normalised, read_at_most};
+use crate::disk::{decoded, read_at_most};
 use crate::error::{FileError, Result, refuse};
 
 /// Reads the files that a level refers to, and keeps the level within its limits.
@@ -32,7 +32,7 @@ impl<'a> Files<'a> {
     /// The path that a reference in the current file stands for.
     pub fn locate(&self, reference: &str) -> PathBuf {
         let folder = self.current().parent().unwrap_or(Path::new(""));
-        normalised(&folder.join(reference.replace('\\', "/")))
+        path_clean::clean(folder.join(reference.replace('\\', "/")))
     }
 
     /// The current file's name without its ending.
@@ -59,7 +59,7 @@ impl<'a> Files<'a> {
         bytes: &[u8],
         read: impl FnOnce(&mut Self, &str) -> Result<T>,
     ) -> Result<T> {
-        let own_path = normalised(path);
+        let own_path = path_clean::clean(path);
         if self.open.contains(&own_path) {
             refuse!("{} refers to itself", path.display());
         }

@@ -90,6 +90,9 @@ fn read(files: &mut Files, text: &str, options: &LevelOptions) -> Result<Level> 
                 _ => refuse!("this JSON is not a Tiled map, a Tiled world or an LDtk project"),
             }
         }
+        _ if is_list_of_rows(start) => {
+            refuse!("this is a list of rows in brackets; write one row a line, with no brackets")
+        }
         _ if text::is_matrix(text) => text::read_matrix(files, text)?,
         _ => text::read_ascii(files, text)?,
     };
@@ -97,6 +100,13 @@ fn read(files: &mut Files, text: &str, options: &LevelOptions) -> Result<Level> 
         refuse!("the option level names {}, but the file has only one", quoted(only.as_str()));
     }
     Ok(level)
+}
+
+fn is_list_of_rows(text: &str) -> bool {
+    let first_row = text.strip_prefix('[').and_then(|rest| rest.trim_start().strip_prefix('['));
+    first_row
+        .is_some_and(|row| row.trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-'))
+        && text.contains(',')
 }
 
 fn starts_with_key(object: &str) -> bool {

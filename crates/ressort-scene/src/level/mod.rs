@@ -19,5 +19,6 @@ pub use model::{
     Content, Format, Layer, Level, Meaning, Object, Outline, Properties, Room, Stamp, Tile,
     TileGrid, TileInfo, TileUse, Tileset, Tilesets, View,
 };
+pub(crate) use options::TileSize;
 pub use options::{LevelOptions, Selector};
 pub use terrain::{AddLevel, LevelHandles, Piece};

@@ -132,15 +132,23 @@ fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Selecto
     })
 }
 
-fn square_or_pair<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec2>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a size, or a width and a height")]
-    enum Written {
-        Square(f32),
-        Pair(Vec2),
+/// The size of a tile, as a file writes it.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a size, or a width and a height")]
+pub(crate) enum TileSize {
+    Square(f32),
+    Pair(Vec2),
+}
+
+impl From<TileSize> for Vec2 {
+    fn from(size: TileSize) -> Self {
+        match size {
+            TileSize::Square(side) => Self::splat(side),
+            TileSize::Pair(size) => size,
+        }
     }
-    Ok(Option::deserialize(deserializer)?.map(|written| match written {
-        Written::Square(side) => Vec2::splat(side),
-        Written::Pair(size) => size,
-    }))
+}
+
+fn square_or_pair<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec2>, D::Error> {
+    Ok(Option::<TileSize>::deserialize(deserializer)?.map(Vec2::from))
 }

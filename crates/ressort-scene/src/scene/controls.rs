@@ -124,7 +124,7 @@ impl Controls {
 
 /// Carries controls from frames to ticks. The first change of each control since the last tick is
 /// kept for the next one, so a tap is held for a tick however short it was.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Latch {
     ticked: Controls,
     next: Controls,
@@ -152,6 +152,12 @@ impl Latch {
         };
         let (left, right) = (button(|it| it.left), button(|it| it.right));
         (self.next, self.latest) = (Controls { input, pointer, left, right, tool }, now);
+    }
+
+    /// With only numbers that can be written.
+    pub fn tamed(self) -> Self {
+        let [ticked, next, latest] = [self.ticked, self.next, self.latest].map(Controls::tamed);
+        Self { ticked, next, latest }
     }
 
     /// The controls for the next tick.

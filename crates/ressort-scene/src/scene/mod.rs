@@ -13,6 +13,7 @@ mod names;
 mod parts;
 mod play;
 mod player;
+mod scatter;
 mod script;
 mod sliders;
 mod source;
@@ -28,6 +29,7 @@ pub use about::{About, Overlay};
 pub use controls::{Control, Controls, Tool};
 pub use limits::MAX_STEPS;
 pub use names::{Measure, Tracked};
+pub use scatter::free_places;
 pub use script::InputScript;
 pub use sliders::Slider;
 pub use state::SceneSnapshot;
@@ -56,8 +58,9 @@ const USUAL_SECONDS: f64 = 10.0;
 /// for _ in 0..scene.steps() {
 ///     scene.step();
 /// }
-/// scene.restore(&start);
+/// scene.restore(&start)?;
 /// assert_eq!(scene.world().ticks(), 0);
+/// # Ok::<(), ressort_scene::FileError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -102,11 +105,6 @@ impl Scene {
     /// The name of its file, without the ending.
     pub fn name(&self) -> &str {
         &self.about.name
-    }
-
-    /// What it shows, in a sentence.
-    pub fn description(&self) -> &str {
-        &self.about.description
     }
 
     /// All that it says of itself.
@@ -163,6 +161,7 @@ impl Scene {
     }
 
     /// Whether anything in it may answer to the controls, tools aside.
+    #[doc(hidden)]
     pub fn takes_input(&self) -> bool {
         self.player_rect().is_some() || !self.state.parts.is_empty()
     }

@@ -106,8 +106,8 @@ impl Scene {
         let met = events.filter_map(|event| match *event {
             Event::Landed { hit, .. } | Event::Hit { hit, .. } => self.name_of(hit.collider),
             Event::Entered { zone: Zone::Shape(id), .. } => self.names.objects.get(&id.into()),
-            Event::Entered { zone: Zone::Cell { map, .. }, tag, .. } => {
-                self.names.tiles.get(&(map, tag as i32))
+            Event::Entered { zone: Zone::Cell { map, column, row }, .. } => {
+                self.name_of(Collider::Cell { map, cell: (column, row).into() })
             }
             Event::Entered { zone: Zone::Tiles { map, value }, .. } => {
                 self.names.tiles.get(&(map, value))

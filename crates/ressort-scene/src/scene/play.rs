@@ -1,14 +1,25 @@
 //! Running a scene: tick by tick or in real time, and recording what was played.
 
+use super::controls::Latch;
 use super::parts::Part;
-use super::{Controls, InputScript, Scene};
+use super::text::refusal;
+use super::{Controls, InputScript, Result, Scene};
 use ressort::{Event, World};
+use serde::{Deserialize, Serialize};
 
 /// What has been played, and for how many ticks.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tape {
     script: InputScript,
     end: u64,
+}
+
+/// What a pickle holds of play in progress, as JSON.
+#[derive(Serialize, Deserialize)]
+struct Playing {
+    latch: Latch,
+    /// Its script, and its last tick.
+    tape: Option<(String, u64)>,
 }
 
 impl Scene {
@@ -24,14 +35,14 @@ impl Scene {
     }
 
     /// Runs one tick with the controls given to [`hold`](Self::hold), a tap among them included.
+    #[doc(hidden)]
     pub fn step_held(&mut self) {
         let held = self.latch.take();
         self.play(held, World::step);
     }
 
-    /// Tells [`advance`](Self::advance) or [`step_held`](Self::step_held) of controls that were held
-    /// within a frame. A press and a release that both come before the next tick count as a press of
-    /// one tick.
+    /// Tells [`advance`](Self::advance) of controls that were held within a frame. A press and a
+    /// release that both come before the next tick count as a press of one tick.
     pub fn hold(&mut self, controls: impl Into<Controls>) {
         self.latch.hold(controls.into());
     }
@@ -81,6 +92,7 @@ impl Scene {
 
     /// The last tick that is recorded. [`restore`](Self::restore) keeps it; the next step cuts the
     /// recording there, and goes on from it.
+    #[doc(hidden)]
     pub fn recorded_ticks(&self) -> u64 {
         self.tape.as_ref().map_or(0, |tape| tape.end)
     }
@@ -95,6 +107,26 @@ impl Scene {
         }
         self.tape = Some(tape);
         self.sliders.show(&mut self.world, &mut self.state);
+    }
+
+    /// What [`save_state`](Self::save_state) leaves out: a tap that is waiting, and the recording.
+    #[doc(hidden)]
+    pub fn save_play(&self) -> String {
+        let tape = self.tape.as_ref().map(|tape| (tape.script.to_csv(), tape.end));
+        let latch = self.latch.tamed();
+        serde_json::to_string(&Playing { latch, tape }).expect("it is plain data")
+    }
+
+    #[doc(hidden)]
+    pub fn load_play(&mut self, text: &str) -> Result<()> {
+        let Playing { latch, tape } =
+            serde_json::from_str(text).map_err(|cause| refusal(&self.source.path, cause))?;
+        let read = |(script, end): (String, u64)| {
+            InputScript::from_bytes("recording", script.as_bytes())
+                .map(|script| Tape { script, end })
+        };
+        (self.tape, self.latch) = (tape.map(read).transpose()?, latch);
+        Ok(())
     }
 
     fn cue_script(&mut self) -> Controls {

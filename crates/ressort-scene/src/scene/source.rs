@@ -41,6 +41,7 @@ pub(super) struct Source {
     /// Its scene file; for a bare level, one that was made for it.
     pub text: String,
     pub files: Vec<PathBuf>,
+    pub pictures: Vec<PathBuf>,
     /// Tells its level from another of the same name.
     pub level_mark: u64,
     pub identity: OnceLock<u64>,
@@ -82,6 +83,11 @@ fn is_scene_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     // Some editors add an ending of their own.
     name.trim_end_matches(".txt").ends_with(".toml")
+}
+
+fn refuse_options(path: &Path, options: &LevelOptions) -> Result<()> {
+    let cause = "level options are for a level file; a scene has its own under [level]";
+    if *options == LevelOptions::default() { Ok(()) } else { Err(refusal(path, cause)) }
 }
 
 impl Scene {
@@ -132,11 +138,7 @@ impl Scene {
             }
             None => return Self::from_level(&load_level_with(path, options)?),
         };
-        if *options != LevelOptions::default() {
-            let cause = "level options are for a level file; a scene has its own under [level]";
-            return Err(refusal(path, cause));
-        }
-        Ok(scene)
+        refuse_options(path, options).map(|()| scene)
     }
 
     /// Reads a scene file (`.toml`) or a level without touching the disk, for a browser or an asset
@@ -147,13 +149,23 @@ impl Scene {
     pub fn from_bytes(
         path: impl AsRef<Path>,
         bytes: &[u8],
+        resolver: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self> {
+        Self::from_bytes_with(path, bytes, &LevelOptions::default(), resolver)
+    }
+
+    /// [`from_bytes`](Self::from_bytes), with options for a level file.
+    pub fn from_bytes_with(
+        path: impl AsRef<Path>,
+        bytes: &[u8],
+        options: &LevelOptions,
         mut resolver: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Result<Self> {
         let path = path.as_ref();
         if !is_scene_file(path) {
-            let level = load_level_from_bytes(path, bytes, &LevelOptions::default(), resolver)?;
-            return Self::from_level(&level);
+            return Self::from_level(&load_level_from_bytes(path, bytes, options, resolver)?);
         }
+        refuse_options(path, options)?;
         file::read(Text::decode(path, bytes, MAX_FILE_BYTES)?, Files::Resolver(&mut resolver))
     }
 
@@ -178,6 +190,11 @@ impl Scene {
     /// Every file that it was read from, its own first. A built-in scene has none.
     pub fn files(&self) -> &[PathBuf] {
         &self.source.files
+    }
+
+    /// The [pictures](Level::pictures) of its level, which it does not read.
+    pub fn pictures(&self) -> &[PathBuf] {
+        &self.source.pictures
     }
 }
 

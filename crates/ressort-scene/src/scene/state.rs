@@ -14,6 +14,7 @@ use ressort::Snapshot;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// What changes in a scene besides its world and its sliders.
@@ -30,6 +31,7 @@ pub(super) struct State {
 /// A [`Scene`] as it was.
 #[derive(Clone, Debug)]
 pub struct SceneSnapshot {
+    source: Arc<Source>,
     world: Snapshot,
     ticks: u64,
     state: State,
@@ -118,6 +120,7 @@ impl Scene {
     /// Saves the scene's state in memory, sharing all that does not change.
     pub fn snapshot(&self) -> SceneSnapshot {
         SceneSnapshot {
+            source: self.source.clone(),
             world: self.world.snapshot(),
             ticks: self.world.ticks(),
             state: self.state.clone(),
@@ -125,11 +128,23 @@ impl Scene {
         }
     }
 
-    /// Goes back to a snapshot of this scene. The script and the sliders go back with it.
-    pub fn restore(&mut self, snapshot: &SceneSnapshot) {
-        self.world.restore(&snapshot.world);
-        self.state.clone_from(&snapshot.state);
-        self.sliders.knobs.clone_from(&snapshot.knobs);
+    /// Goes back to a snapshot, sliders and all. One of another scene is refused.
+    pub fn restore(&mut self, snapshot: &SceneSnapshot) -> Result<()> {
+        let SceneSnapshot { source, world, state, knobs, .. } = snapshot;
+        let is_ours = Arc::ptr_eq(source, &self.source)
+            || source.identity() == self.source.identity()
+                && knobs.len() == self.sliders.knobs.len();
+        if !is_ours {
+            return Err(refusal(&self.source.path, "this snapshot is of another scene"));
+        }
+        self.go_to(world, state, knobs);
+        Ok(())
+    }
+
+    fn go_to(&mut self, world: &Snapshot, state: &State, knobs: &[Knob]) {
+        self.world.restore(world);
+        self.state.clone_from(state);
+        knobs.clone_into(&mut self.sliders.knobs);
         self.sliders.show(&mut self.world, &mut self.state);
         self.latch = Default::default();
     }
@@ -169,7 +184,7 @@ impl Scene {
             (self.source, self.framing, self.names) = (source, framing, names);
             (self.player, self.sliders) = (player, sliders);
         }
-        self.restore(&SceneSnapshot { world, ticks: 0, state, knobs });
+        self.go_to(&world, &state, &knobs);
         self.tape = None;
         Ok(())
     }

@@ -73,7 +73,7 @@ impl Scene {
 fn folder_of(file: &Path) -> PathBuf {
     let folder = Path::new(".").join(file.parent().unwrap_or(Path::new("")));
     let folder = folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);
-    crate::disk::normalised(&folder)
+    path_clean::clean(folder)
 }
 
 /// The number that a binding names, with whatever leads to it added if the file leaves that out.

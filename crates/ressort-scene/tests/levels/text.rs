@@ -105,3 +105,21 @@ fn options_are_a_legend() {
     assert_eq!((level.solid_cells(), level.count_cells(OneWay)), (3, 1));
     assert_eq!((level.spawn, level.bounds), (Some(rect(40, 0, 40, 32)), rect(0, 0, 160, 64)));
 }
+
+#[test]
+fn blank_sky_between_full_rows_is_kept() {
+    let level = load("a.csv", "1,1,1\n,,\n,,\n1,1,1\n,,\n");
+    assert_eq!((level.bounds, level.solid_cells()), (rect(0, 0, 48, 64), 6));
+}
+
+#[test]
+fn a_list_of_rows_is_refused() {
+    assert_refused(try_load(&[("a.txt", "[[1,1,1],\n [1,0,1]]")], ""), &["list of rows"]);
+}
+
+#[test]
+fn slashes_are_ramps() {
+    let world = world_of(&load("a.txt", "./\\.\n####"));
+    let top = |x| world.cast_ray((x, -8.0), (x, 32.0)).unwrap().unwrap().point.y;
+    assert_eq!([20.0, 28.0, 36.0, 44.0].map(top), [12.0, 4.0, 4.0, 12.0]);
+}

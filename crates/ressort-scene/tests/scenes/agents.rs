@@ -127,3 +127,12 @@ fn mistakes_are_refused_on_their_line() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_crowd_with_no_area_fills_the_bounds_of_the_camera() {
+    let scene = scene(
+        "[camera]\nbounds = [0, 0, 2000, 1000]\n[[agent]]\nposition = [5, 5]\n[[crowd]]\ncount = 50",
+    );
+    let size = scene.world().bounds().unwrap().size;
+    assert!(size.x > 1500.0 && size.y > 700.0, "{size}");
+}

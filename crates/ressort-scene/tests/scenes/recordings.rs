@@ -22,7 +22,7 @@ fn random_play_with_a_rewind_replays_in_every_scene() {
         play_at_random(&mut scene, dice, steps);
         let saved = scene.snapshot();
         play_at_random(&mut scene, dice, steps);
-        scene.restore(&saved);
+        scene.restore(&saved).unwrap();
         scene.replay_to(steps + steps / 2);
         play_at_random(&mut scene, dice, steps);
         let again = replayed(fresh, &scene.recording().unwrap().to_csv());
@@ -38,12 +38,12 @@ fn scrubbing_keeps_the_future_until_play_goes_on() {
     scene.start_recording();
     play_at_random(&mut scene, &mut Pcg32::seed_from_u64(2), 100);
     let end = scene.state_hash();
-    scene.restore(&start);
+    scene.restore(&start).unwrap();
     scene.replay_to(40);
     assert_eq!((scene.recorded_ticks(), scene.recording().unwrap().last_step()), (100, 40));
     scene.replay_to(1000);
     assert_eq!(scene.state_hash(), end);
-    scene.restore(&start);
+    scene.restore(&start).unwrap();
     scene.step();
     assert_eq!(scene.recorded_ticks(), 1);
 }

@@ -44,12 +44,12 @@ fn a_restored_scene_repeats_its_hashes_and_events() {
         run(&mut scene, start);
         let (saved, hash, rest) = (scene.snapshot(), scene.state_hash(), steps - start);
         let first = history(&mut scene, rest);
-        scene.restore(&saved);
+        scene.restore(&saved).unwrap();
         assert_eq!(scene.state_hash(), hash, "{}", scene.name());
         assert!(history(&mut scene, rest) == first, "{}", scene.name());
 
         let mut other = Scene::built_in(scene.name()).unwrap();
-        other.restore(&saved);
+        other.restore(&saved).unwrap();
         assert!(history(&mut other, rest) == first, "{} in another scene", scene.name());
     }
 }

@@ -93,3 +93,15 @@ fn the_state_of_a_built_in_scene_outlives_an_edit_of_that_scene() {
     });
     assert_eq!(now.state_hash(), earlier.state_hash());
 }
+
+#[test]
+fn a_snapshot_of_another_scene_is_refused() {
+    let [mut scene, twin, other] =
+        ["platformer", "platformer", "springs"].map(|name| Scene::built_in(name).unwrap());
+    scene.step();
+    let before = scene.state_hash();
+    assert!(scene.restore(&other.snapshot()).is_err());
+    assert_eq!(scene.state_hash(), before);
+    scene.restore(&twin.snapshot()).unwrap();
+    assert_eq!(scene.state_hash(), twin.state_hash());
+}

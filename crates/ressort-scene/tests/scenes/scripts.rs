@@ -87,3 +87,13 @@ fn a_mark_that_may_set_off_thousands_is_judged_by_the_other_cells() {
         assert!(read.err().is_none_or(|it| it.place == "line 2" && it.cause.contains("thousands")));
     }
 }
+
+#[test]
+fn a_quote_that_takes_in_rows_is_refused() {
+    for rows in ["1,1,\"go right\n60,0,stop", "1,1,\"go right\n30,0,\"wait\n60,1,"] {
+        let text = format!("step,move_x,note\n{rows}");
+        let error = InputScript::from_bytes("walk.csv", text.as_bytes()).unwrap_err();
+        assert!(error.to_string().contains("line 2: a quote is not closed"), "{error}");
+    }
+    assert_eq!(script("step,move_x,note\n1,1,\"go,\nand, go\"\n60,0,").last_step(), 60);
+}

@@ -81,7 +81,7 @@ fn values_are_kept_in_range_and_follow_a_rewind() {
     assert!(scene.set_slider("gravity", f32::NAN).is_err());
     assert!(scene.set_slider("gravty", 1.0).unwrap_err().cause.contains("\"gravity\""));
     scene.step();
-    scene.restore(&start);
+    scene.restore(&start).unwrap();
     assert!(scene.sliders().iter().all(|it| it.value == it.start));
 }
 

@@ -4,7 +4,7 @@ use super::gravity::RESOLVED;
 use crate::draw::{Color, DrawLayer};
 use crate::error::{Check, Result};
 use crate::geometry::{Bounds, rounding_at};
-use crate::scalar::Bounded;
+use crate::scalar::{Bounded, unit};
 use glam::{DVec2, Vec2};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
@@ -109,13 +109,18 @@ pub(crate) struct Attractor {
     pub to: DVec2,
     pub velocity: DVec2,
     pub strength: f64,
-    /// The distance at which a body would fall about its own way to the centre in a tick.
+    /// See [`tick_length`].
     pub tick_length: f64,
 }
 
 #[cfg(feature = "serde")]
 fn color_unhashed<S: serde::Serializer>(def: &AttractorDef, to: S) -> Result<S::Ok, S::Error> {
     AttractorDef { color: def.color.filter(|_| !crate::saving::is_hash(&to)), ..*def }.serialize(to)
+}
+
+/// The distance from which a body would fall about all the way to a centre of this strength in a tick.
+pub(crate) fn tick_length(strength: f64, dt: f64) -> f64 {
+    libm::cbrt(strength.abs() * dt * dt).at_least(1e-12)
 }
 
 /// A body's meeting with an attractor's surface.
@@ -136,7 +141,7 @@ impl Attractor {
     pub fn new(def: AttractorDef, dt: f64) -> Result<Self> {
         def.validate()?;
         let (at, strength) = (def.position.as_dvec2(), f64::from(def.strength));
-        let tick_length = libm::cbrt(strength.abs() * dt * dt).at_least(1e-12);
+        let tick_length = tick_length(strength, dt);
         Ok(Self { def, age: 0.0, from: at, to: at, velocity: DVec2::ZERO, strength, tick_length })
     }
 
@@ -154,8 +159,8 @@ impl Attractor {
         }
         self.age += dt;
         let turned = orbit.map_or(position.as_dvec2(), |Orbit { centre, period }| {
-            let (sin, cos) = libm::sincos(std::f64::consts::TAU * self.age / f64::from(period));
-            centre.as_dvec2() + DVec2::new(cos, sin).rotate(position.as_dvec2() - centre.as_dvec2())
+            let turn = unit(std::f64::consts::TAU * self.age / f64::from(period));
+            centre.as_dvec2() + turn.rotate(position.as_dvec2() - centre.as_dvec2())
         });
         (self.from, self.to) = (self.to, turned + velocity.as_dvec2() * self.age);
         self.velocity = (self.to - self.from) / dt;

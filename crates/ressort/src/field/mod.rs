@@ -19,7 +19,7 @@ pub use map::{Equilibrium, FieldMap};
 pub use region::RegionDef;
 pub use water::{Water, WaterDef};
 
-pub(crate) use attractor::{Attractor, Landing};
+pub(crate) use attractor::{Attractor, Landing, tick_length};
 pub(crate) use batch::{Batch, Pulls};
 pub(crate) use encounter::{Encounter, Orbiter, PARTY, at_same_energy};
 pub(crate) use map::{Point, Tether};
@@ -56,7 +56,8 @@ pub(crate) struct Fields {
     pub masses: BySlot<f32>,
     pub particle_forces: BySlot<Vec2>,
     pub character_forces: BySlot<Vec2>,
-    /// Fields acted in the last tick, so characters may hold something that must be cleared.
+    /// Fields act in this tick. It is set as the tick starts; until then, it says that characters may
+    /// hold something from the last that must be cleared.
     pub was_active: bool,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub scratch: Scratch,

@@ -101,9 +101,10 @@ impl Region {
         if let Some(shape) = &def.shape {
             check_filled(check, shape)?;
             parts = shape.parts(check)?.into_vec();
-            parts.retain(|part| {
-                !matches!(part, Convex::Box { .. }) || !matches!(shape, Shape::Box(_))
-            });
+            // Its bounds say all that there is to say of a box.
+            if let Shape::Box(_) = shape {
+                parts.clear();
+            }
             bounds = shape.bounds().into();
         }
         let moves = def.wind != Vec2::ZERO || def.spin != 0.0;

@@ -45,8 +45,8 @@ type Spans = SmallVec<[Span; 16]>;
 pub(crate) struct Occupancy(BTreeMap<Body, Stays>);
 
 impl Stay {
-    fn of(piece: &Piece) -> Option<Self> {
-        let tag = piece.traits.tag;
+    fn of(piece: &Piece, terrain: &Terrain) -> Option<Self> {
+        let mut tag = piece.traits.tag;
         let zone = match piece.collider {
             Collider::Cell { map, cell } if piece.traits.separate => {
                 Zone::Cell { map, column: cell.x, row: cell.y }
@@ -55,6 +55,9 @@ impl Stay {
             Collider::Zone(id) => Zone::Shape(id),
             _ => return None,
         };
+        if let Collider::Cell { map, .. } = piece.collider {
+            tag = terrain.maps.get(map).ok()?.tag_of(tag as i32);
+        }
         Some(Self { zone, tag, cell: piece.collider.cell() })
     }
 
@@ -65,8 +68,15 @@ impl Stay {
     /// The cell of entry has been changed, as when a coin is taken. The body then leaves, so that
     /// the next coin that it touches is reported too.
     fn is_spent(&self, terrain: &Terrain) -> bool {
-        let (Zone::Tiles { map, value }, Some(cell)) = (self.zone, self.cell) else { return false };
-        !terrain.maps.get(map).is_ok_and(|map| map.get(cell) == value)
+        match (self.zone, self.cell) {
+            (Zone::Tiles { map, value }, Some(cell)) => {
+                !terrain.maps.get(map).is_ok_and(|map| map.get(cell) == value)
+            }
+            (Zone::Cell { map, .. }, Some(cell)) => {
+                !terrain.maps.get(map).is_ok_and(|map| map.tag_of(map.get(cell)) == self.tag)
+            }
+            _ => false,
+        }
     }
 }
 
@@ -166,7 +176,7 @@ fn find_spans(terrain: &Terrain, probe: &Probe, from: DVec2, to: DVec2, spans: &
     let mut corridor = probe.corridor(from, delta);
     spans.clear();
     terrain.visit(&mut corridor, probe.mask, Roles::only(Role::Zone), &mut |piece, _| {
-        let Some(stay) = Stay::of(piece) else { return };
+        let Some(stay) = Stay::of(piece, terrain) else { return };
         // A body whose middle is well inside a box at both ends, as most are, needs no sweep.
         let is_within = |at: DVec2| match *piece.convex {
             Convex::Box { centre, half } => {

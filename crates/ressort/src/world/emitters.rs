@@ -12,9 +12,7 @@ use glam::{DVec2, Vec2};
 impl World {
     /// Adds an emitter of particles like `particle`, whose position and `solid` are not read.
     pub fn add_emitter(&mut self, def: EmitterDef, particle: ParticleDef) -> Result<EmitterId> {
-        // The particle's own checks decide whether it can be made.
-        World::of(State::empty(self.state.setting)).add_particle(particle)?;
-        let template = ParticleDef { position: Vec2::ZERO, ..particle };
+        let template = self.template_of(particle)?;
         self.state.emitters.add(def, template, self.state.setting.dt, self.lineage.maker())
     }
 
@@ -32,6 +30,24 @@ impl World {
     /// Changes an emitter. A new position is a jump, which leaves no particles on the way.
     pub fn redefine_emitter(&mut self, id: EmitterId, def: EmitterDef) -> Result<()> {
         self.state.emitters.get_mut(self.lineage.check(id)?)?.redefine(def, self.state.setting.dt)
+    }
+
+    /// What an emitter makes its particles from.
+    pub fn emitter_particle(&self, id: EmitterId) -> Result<ParticleDef> {
+        Ok(self.state.emitters.get(self.lineage.check(id)?)?.template)
+    }
+
+    /// Changes the particles that an emitter makes from now on.
+    pub fn set_emitter_particle(&mut self, id: EmitterId, particle: ParticleDef) -> Result<()> {
+        let template = self.template_of(particle)?;
+        self.state.emitters.get_mut(self.lineage.check(id)?)?.template = template;
+        Ok(())
+    }
+
+    fn template_of(&self, particle: ParticleDef) -> Result<ParticleDef> {
+        let template = ParticleDef { position: Vec2::ZERO, ..particle };
+        // The particle's own checks decide whether it can be made.
+        World::of(State::empty(self.state.setting)).add_particle(template).map(|_| template)
     }
 
     /// Has an emitter glide to this position in the next tick, leaving particles evenly on the way.

@@ -26,6 +26,8 @@ impl World {
             occupancy,
             strays,
         } = &self.state;
+        let mut emitters = emitters.clone();
+        emitters.all.iter_mut().for_each(|emitter| emitter.template.color = None);
         let hasher = &mut Hasher::default();
         [
             ("settings", hasher.of(&(ticks, setting, terrain.room(), terrain.changed))),
@@ -34,7 +36,7 @@ impl World {
             ("zones", hasher.of(&terrain.zones)),
             ("characters", hasher.of(characters)),
             ("particles", hasher.of(particles)),
-            ("emitters", hasher.of(emitters)),
+            ("emitters", hasher.of(&emitters)),
             ("fields", hasher.of(fields)),
             ("agents", hasher.of(&agents.crowd)),
             ("flocks", hasher.of(&agents.flocks)),

@@ -158,10 +158,12 @@ impl World {
     /// Changes gravity, and with it which way is up, unless that was chosen.
     pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
         let State { setting, terrain, characters, .. } = &mut self.state;
-        *setting = WorldDef { gravity: gravity.into(), rate: setting.rate, up: setting.chosen_up }
-            .setting()?;
-        characters.retune(setting);
-        terrain.mark_changed(Bounds::EVERYWHERE);
+        let def = WorldDef { gravity: gravity.into(), rate: setting.rate, up: setting.chosen_up };
+        // A slider sets it in every frame, and a change wakes everything.
+        if std::mem::replace(setting, def.setting()?) != *setting {
+            characters.retune(setting);
+            terrain.mark_changed(Bounds::EVERYWHERE);
+        }
         Ok(())
     }
 

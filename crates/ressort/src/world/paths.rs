@@ -62,6 +62,7 @@ impl Trail {
     }
 
     /// An empty trail of something that is no body. Feed it with [`extend`](Self::extend).
+    #[doc(hidden)]
     pub fn unattached(length: usize) -> Self {
         Self { body: None, length, places: VecDeque::new(), seen: None }
     }

@@ -18,7 +18,8 @@ pub(super) type Strays = BTreeMap<Body, Vec2>;
 impl World {
     /// Whether a body is held still after an [`Event::SetAside`].
     pub fn is_set_aside(&self, body: impl Into<Body>) -> bool {
-        self.state.strays.contains_key(&body.into())
+        let body = body.into();
+        self.state.strays.contains_key(&body) && self.check_body(body).is_ok()
     }
 
     #[inline]

@@ -5,9 +5,9 @@ mod outline;
 mod tiles;
 mod tileset;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::{Affine2, Vec2};
 use ressort::Rect;
@@ -279,6 +279,23 @@ impl Level {
     /// The first layer with this name or `group/layer` path.
     pub fn layer(&self, name: &str) -> Option<&Layer> {
         self.layers.iter().find(|layer| layer.name == name || layer.path() == name)
+    }
+
+    /// The paths of the pictures that its tilesets and layers name. They need not exist.
+    pub fn pictures(&self) -> BTreeSet<&Path> {
+        let stamps = self.layers.iter().filter_map(|layer| Some(&layer.tiles()?.stamp_tilesets));
+        let sets = self.layers.iter().map(|layer| &layer.tilesets).chain(stamps);
+        // Layers share their tilesets.
+        let mut seen = BTreeSet::new();
+        let sets = sets.filter(|sets| seen.insert(sets.address())).flat_map(Tilesets::iter);
+        let of_tiles = sets.flat_map(|(_, set)| {
+            set.image.iter().chain(set.tiles.values().filter_map(|it| Some(&it.image.as_ref()?.0)))
+        });
+        let of_layers = self.layers.iter().filter_map(|layer| match &layer.content {
+            Content::Image(path) => Some(path),
+            _ => None,
+        });
+        of_tiles.chain(of_layers).map(PathBuf::as_path).collect()
     }
 
     /// The objects of every layer.

@@ -101,6 +101,11 @@ impl Tilesets {
         Self::new(vec![(0, Arc::new(tileset))])
     }
 
+    /// The same for all its clones.
+    pub(crate) fn address(&self) -> usize {
+        self.0.as_ptr().addr()
+    }
+
     /// Each set with the id of its first tile, in rising order.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Tileset)> {
         self.0.iter().map(|(first_id, tileset)| (*first_id, &**tileset))

@@ -1,6 +1,6 @@
 //! The rules for the characters of an ASCII map.
 
-use super::table::{LEGEND, OTHER_WALLS};
+use super::table::{LEGEND, OTHER_WALLS, RAMPS};
 use super::verdicts::{Case, Verdict};
 use crate::level::model::{Meaning, TileGrid};
 
@@ -32,10 +32,20 @@ pub(super) fn decide(
             _ if Some(character) == wall => {
                 Verdict::new(Meaning::Solid, format!("{character:?} in a map with no '#'"))
             }
+            _ if RAMPS.iter().any(|(ramp, _)| *ramp == character) => {
+                Verdict::new(Meaning::Solid, format!("{character:?} is a ramp"))
+            }
             Meaning::Empty => Verdict::empty(format!("{character:?}")),
             meaning => Verdict::new(meaning, format!("{character:?} in the legend")),
         })
     });
+}
+
+/// Gives the ramps their heights, unless the options have.
+pub(super) fn shape_ramps(grid: &mut TileGrid) {
+    for (ramp, heights) in RAMPS {
+        grid.uses.entry(ramp.into()).and_modify(|used| used.slope = used.slope.or(Some(heights)));
+    }
 }
 
 fn meaning(character: char) -> Meaning {

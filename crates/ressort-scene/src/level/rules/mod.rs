@@ -65,6 +65,9 @@ pub(super) fn apply(level: &mut Level, options: &LevelOptions) -> Result<()> {
     verdicts::record(level, &verdicts);
     for (layer, slope_ids) in level.layers.iter_mut().zip(&slope_ids) {
         shape_slopes(layer, slope_ids, &mapping, &mut warnings);
+        if let (Format::Ascii, Content::Tiles(grid)) = (level.format, &mut layer.content) {
+            legend::shape_ramps(grid);
+        }
     }
     (level.view, level.view_rule) = view;
     level.spawn_rule = spawn.map(|spawn| spawn.why).unwrap_or_default();

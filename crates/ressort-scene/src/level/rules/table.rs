@@ -111,6 +111,8 @@ pub(super) const LEGEND: &[(Meaning, &str)] = &[
     (Meaning::Water, "~"),
     (Meaning::Hazard, "^"),
 ];
+/// Its ramps, with their heights on the left and on the right.
+pub(super) const RAMPS: [(char, [f32; 2]); 2] = [('/', [0.0, 1.0]), ('\\', [1.0, 0.0])];
 /// What is solid in a map with none of the legend's solids: the commonest of these.
 pub(super) const OTHER_WALLS: &str = "XxWw1=*%B";
 /// The start: the first of these that stands exactly once.

@@ -103,8 +103,7 @@ impl Builder<'_> {
             let tile_map::Built { map, oversized } =
                 tile_map::build(grid, &from.tilesets, &mut self.shapes)?;
             if let Some(map) = map {
-                let is_water = |value: &i32| Meaning::from_tag(*value) == Meaning::Water;
-
+                let is_water = |value: &i32| value % Meaning::VALUES == Meaning::Water.value();
                 let wet: Vec<_> = map.kinds.keys().copied().filter(is_water).collect();
                 let map = self.world.add_tiles(map).map_err(FileError::new)?;
                 wet.into_iter().try_for_each(|value| self.flood(Zone::Tiles { map, value }))?;
@@ -154,21 +153,23 @@ impl Builder<'_> {
 }
 
 impl Meaning {
-    const ALL: [Self; 6] =
+    /// Every meaning, from `Empty` on.
+    pub const ALL: [Self; 6] =
         [Self::Empty, Self::Solid, Self::OneWay, Self::Ladder, Self::Water, Self::Hazard];
     /// A tile with a shape has its meaning's value plus a multiple of this.
     const VALUES: i32 = 8;
 
     /// The value of a whole cell with this meaning in a level's tile maps, for
-    /// [`World::set_tile`], and the tag of a level's zones.
+    /// [`World::set_tile`], and the tag of a level's zones, whatever their shapes.
     pub fn value(self) -> i32 {
         self as i32
     }
 
-    /// The meaning of a cell's value, or of the tag in an event from a level's zone.
+    /// The meaning of the tag in an event from a level's zone, or of a cell's
+    /// [`TileMap::tag_of`](ressort::TileMap::tag_of). Any other tag is `Empty`.
     pub fn from_tag(tag: impl Into<i64>) -> Self {
-        let index = tag.into().rem_euclid(Self::VALUES.into()) as usize;
-        Self::ALL.get(index).copied().unwrap_or_default()
+        let tag = tag.into();
+        Self::ALL.into_iter().find(|meaning| i64::from(meaning.value()) == tag).unwrap_or_default()
     }
 
     fn role(self) -> Role {

@@ -1,6 +1,6 @@
 //! A layer of tiles as one of the engine's tile maps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::{Affine2, IVec2};
 use ressort::{Shape, TileKind, TileMapDef, TileValues};
@@ -65,6 +65,8 @@ pub(super) fn build(
 /// The kinds of a map. Tiles that collide alike share a value, however they look.
 struct Kinds {
     by_value: BTreeMap<i32, TileKind>,
+    /// The values of those that have shapes, by their meaning and the text of the shapes.
+    shaped: HashMap<(i32, String), i32>,
     to_engine: Affine2,
 }
 
@@ -73,7 +75,7 @@ impl Kinds {
         let plain =
             Meaning::ALL[1..].iter().map(|&meaning| (meaning.value(), kind(meaning, Vec::new())));
         let to_engine = Tile::flipped(0, false, y_up).flips();
-        Self { by_value: plain.collect(), to_engine }
+        Self { by_value: plain.collect(), shaped: HashMap::new(), to_engine }
     }
 
     fn place(&mut self, tile: Tile, grid: &TileGrid, tilesets: &Tilesets) -> Placed {
@@ -95,10 +97,10 @@ impl Kinds {
         if wanted.shapes.is_empty() {
             return Placed::Value(0);
         }
-        let known =
-            self.by_value.iter().find(|(_, known)| **known == wanted).map(|(value, _)| *value);
-        let value = known.unwrap_or(meaning.value() + Meaning::VALUES * self.by_value.len() as i32);
-        self.by_value.insert(value, wanted);
+        let next = meaning.value() + Meaning::VALUES * self.by_value.len() as i32;
+        let key = (meaning.value(), format!("{:?}", wanted.shapes));
+        let value = *self.shaped.entry(key).or_insert(next);
+        self.by_value.insert(value, TileKind { tag: Some(meaning.value().into()), ..wanted });
         Placed::Value(value)
     }
 }

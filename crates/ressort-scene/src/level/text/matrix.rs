@@ -12,6 +12,7 @@ const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 const SAMPLE_LINES: usize = 64;
 /// Tiled's export writes flipped tiles as signed numbers, all of them below this.
 const FLIPPED_BELOW: i64 = -(1 << 27);
+const MINUS_ONE: u32 = u32::MAX;
 
 /// Whether text that could be either is numbers between separators, and not an ASCII map.
 pub(crate) fn is_matrix(text: &str) -> bool {
@@ -63,17 +64,21 @@ pub(crate) fn read_matrix(files: &mut Files, text: &str) -> Result<Level> {
     let mut rows = parse(text)?;
     let width = rows.iter().map(Row::filled_width).max().unwrap_or(0);
     // A row of bare separators is a row of the map only in a sheet that leaves empty cells blank.
+    // One whose rows are all full shows that by having no number for an empty cell.
     let has_gaps =
         |row: &Row| row.filled_width() > 0 && row.fields.iter().take(width).any(Option::is_none);
     if !rows.iter().any(has_gaps) {
-        rows.retain(|row| row.filled_width() > 0);
+        let mut values = rows.iter().flat_map(|row| row.fields.iter().flatten());
+        if values.any(|&value| value == 0 || value == MINUS_ONE) {
+            rows.retain(|row| row.filled_width() > 0);
+        }
+        while rows.pop_if(|row| row.filled_width() == 0).is_some() {}
     }
     if let Some(short) = rows.iter().find(|row| row.fields.len() < width) {
         let widest = rows.iter().find(|row| row.filled_width() == width).map_or(0, |row| row.line);
         let cause = format!("{} values, but line {widest} has {width}", short.fields.len());
         return Err(FileError::new(cause).at_line(short.line));
     }
-    const MINUS_ONE: u32 = u32::MAX;
     let zero_is_a_tile = rows.iter().any(|row| row.fields.contains(&Some(MINUS_ONE)));
     let tile = |field: &Option<u32>| match *field {
         None | Some(MINUS_ONE) => Tile::NONE,

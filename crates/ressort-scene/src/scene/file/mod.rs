@@ -132,6 +132,8 @@ pub(super) fn read(text: Text, files: Files) -> Result<Scene> {
     room.into_iter().try_for_each(|table| reader.room(table))?;
     characters.into_iter().try_for_each(|table| reader.character(table))?;
     particles.into_iter().try_for_each(|table| reader.particle(table))?;
+    // What has no area of its own takes the camera's bounds.
+    camera.iter().try_for_each(|table| reader.framing(table))?;
     soft.read(&mut reader)?;
     agents.read(&mut reader)?;
     fields.read(&mut reader)?;
@@ -263,13 +265,14 @@ impl<'a> Reader<'a> {
             self.scene.world.add_level(level)?;
             self.scene.warnings.clone_from(&level.warnings);
             self.source.files.extend_from_slice(&level.files);
+            self.source.pictures.extend(level.pictures().into_iter().map(PathBuf::from));
             self.source.level_mark = super::source::mark_of_terrain(&self.scene.world);
         }
         self.level = loaded;
         Ok(())
     }
 
-    fn camera(&mut self, table: &Table) -> Result<()> {
+    fn framing(&mut self, table: &Table) -> Result<()> {
         self.scene.framing = Framing { y_up: self.scene.is_y_up(), ..table.rest()? };
         let framing = &self.scene.framing;
         let sizes = [("bounds", framing.bounds.map(|it| it.size)), ("follow", framing.follow)];
@@ -278,7 +281,11 @@ impl<'a> Reader<'a> {
                 return Err(table.error(key, format!("camera: {key} must have a size above zero")));
             }
         }
-        // The engine checks the rest when a camera is first moved.
+        Ok(())
+    }
+
+    /// The engine checks the rest when a camera is first moved.
+    fn camera(&self, table: &Table) -> Result<()> {
         let camera = self.scene.camera(Vec2::splat(1000.0));
         camera.and_then(|mut it| self.scene.aim(&mut it, 0.0)).map_err(|error| table.refused(error))
     }

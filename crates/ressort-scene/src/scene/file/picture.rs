@@ -2,24 +2,17 @@
 
 use super::table::Table;
 use super::{Budget, spend};
+use crate::level::TileSize;
 use crate::scene::Result;
 use crate::scene::limits::MAX_LEGEND;
 use crate::scene::names::Names;
 use ressort::{IVec2, Shape, TileKind, TileMapDef, TileMapId, TileValues, Vec2};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 /// Marks where the player starts, unless the legend gives it a meaning.
 pub(super) const START: char = 'P';
 /// The characters that the engine's own pictures have.
 const USUAL: &str = ". #-H/\\";
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a size, or a width and a height")]
-enum TileSize {
-    Square(f32),
-    Pair(f32, f32),
-}
 
 pub(super) struct Legend {
     pub tile_size: Vec2,
@@ -40,11 +33,8 @@ impl Legend {
         owner: &mut Table<'a>,
         mut extra: impl FnMut(&mut Table<'a>, i32) -> Result<()>,
     ) -> Result<Self> {
-        let tile_size = match owner.take("tile_size")? {
-            Some(TileSize::Square(side)) => Vec2::splat(side),
-            Some(TileSize::Pair(width, height)) => Vec2::new(width, height),
-            None => TileMapDef::default().tile_size,
-        };
+        let tile_size = owner.take::<TileSize>("tile_size")?;
+        let tile_size = tile_size.map_or(TileMapDef::default().tile_size, Vec2::from);
         let usual = TileMapDef::from_text(&[USUAL], tile_size).map_err(|e| owner.refused(e))?;
         let values = USUAL.chars().zip(dense(&usual).iter().copied()).collect();
         let mut legend = Self { tile_size, values, kinds: usual.kinds, names: BTreeMap::new() };

@@ -59,6 +59,9 @@ impl InputScript {
             count += 1;
             let added = match count + script.moves.len() > MAX_SCRIPT_ENTRIES {
                 true => Err(format!("it is past the limit of {MAX_SCRIPT_ENTRIES} rows and moves")),
+                false if swallows_a_row(&record, &columns, separator) => {
+                    Err("a quote is not closed, and takes in the rows that follow".into())
+                }
                 false => script.add_row(&mut columns, &record),
             };
             added.map_err(|cause| error(line_of(&record), cause))?;
@@ -177,6 +180,15 @@ fn is_comment(line: &str) -> bool {
 fn format_in(line: &str) -> Option<u32> {
     let rest = line.trim_start_matches([' ', '"']).strip_prefix(SIGNATURE)?.trim_start();
     Some(rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().unwrap_or(u32::MAX))
+}
+
+/// Whether a quoted cell runs on over a line that has a step of its own.
+fn swallows_a_row(record: &StringRecord, columns: &[Column], separator: u8) -> bool {
+    let place = columns.iter().position(|&column| column == Column::Step).unwrap_or(0);
+    record.iter().flat_map(|cell| cell.lines().skip(1)).any(|line| {
+        let step = line.split(char::from(separator)).nth(place).unwrap_or_default();
+        line.contains(char::from(separator)) && step.trim_matches([' ', '"']).parse::<f64>().is_ok()
+    })
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {

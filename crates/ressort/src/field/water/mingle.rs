@@ -6,6 +6,7 @@
 use super::overlap::{Ring, clip, corners, edges};
 use super::{Hull, Immersion, Pool};
 use crate::geometry::{Bounds, Convex};
+use crate::scalar::unit;
 use glam::DVec2;
 use smallvec::SmallVec;
 use std::f64::consts::PI;
@@ -100,10 +101,9 @@ fn rim(centre: DVec2, radius: f64, own: &Bounds) -> Edges {
     let (offset, reach) = (own.centre() - centre, 0.5 * own.size().length());
     let half_angle = if offset.length() > reach { libm::asin(reach / offset.length()) } else { PI };
     let step = 2.0 * half_angle / RIM_EDGES as f64;
-    let turn = |angle: f64| DVec2::new(libm::cos(angle), libm::sin(angle));
     // The edges run a little inside the rim, so that they hold the same area.
-    let (apothem, next) = (radius * (1.0 - step * step / 24.0), turn(step));
-    let first = offset.normalize_or(DVec2::X).rotate(turn(0.5 * step - half_angle));
+    let (apothem, next) = (radius * (1.0 - step * step / 24.0), unit(step));
+    let first = offset.normalize_or(DVec2::X).rotate(unit(0.5 * step - half_angle));
     let normals = std::iter::successors(Some(first), |normal| Some(normal.rotate(next)));
     normals.take(RIM_EDGES).map(|normal| (centre + normal * apothem, normal.perp())).collect()
 }

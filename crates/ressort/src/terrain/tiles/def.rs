@@ -22,6 +22,9 @@ pub struct TileKind {
     pub shapes: Vec<Shape>,
     /// For a zone: each cell reports on its own, as coins should. Otherwise all are one zone.
     pub separate: bool,
+    /// For a zone: the number that its events carry, if not the cell's value.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub tag: Option<i64>,
     /// Friction, bounce and conveyor speed.
     pub surface: Surface,
     /// Its colour in the draw list, if not the usual.

@@ -227,6 +227,11 @@ impl TileMap {
         self.palette.given.get(&value).cloned().unwrap_or_else(|| usual_kind(value))
     }
 
+    /// The [`tag`](TileKind::tag) of a value's kind, or else the value.
+    pub fn tag_of(&self, value: i32) -> i64 {
+        self.palette.given.get(&value).and_then(|kind| kind.tag).unwrap_or(value.into())
+    }
+
     /// Columns and rows.
     pub fn size(&self) -> UVec2 {
         self.size.as_uvec2()

@@ -57,6 +57,7 @@ impl World {
             let mass = fields.mass_of(into, big.mass) + fields.mass_of(particle, small.mass);
             fields.masses.set(into, Some(mass));
         }
+        self.refit_agent(into.into());
         self.reports.all.events.push(Event::Merged { particle, into });
         self.remove_body(particle.into()).ok()
     }

@@ -150,7 +150,7 @@ impl State {
             let particle = self.particles.at(index);
             let mass = fields.mass_of(self.particles.ids()[index], particle.mass());
             let strength = gravity.map_or(0.0, |it| f64::from(it.strength) * f64::from(mass));
-            let tick_length = libm::cbrt(strength.abs() * dt * dt).at_least(1e-12);
+            let tick_length = crate::field::tick_length(strength, dt);
             let body = self.orbiter(&particle);
             Orbiter {
                 velocity: body.velocity + kick.before.as_dvec2(),

@@ -1,11 +1,11 @@
 //! `[[group]]`, `[[agent]]` and `[[crowd]]`.
 
 use super::parts::{Beacon, Led};
-use super::scatter::Scatter;
 use super::{Reader, Reference, Table, name_in};
 use crate::allowance::Allowance;
 use crate::scene::Result;
 use crate::scene::file::spend;
+use crate::scene::scatter::{APART, Scatter};
 use crate::scene::sliders::Target;
 use ressort::{AgentDef, Behaviour, Body, GroupDef, Handle, Weighted};
 use serde::{Deserialize, Serialize};
@@ -93,7 +93,7 @@ impl Reader<'_> {
             crowds.push((scatter, deviation, def, table));
         }
         for (scatter, deviation, def, table) in crowds {
-            let places = scatter.places(self, &table, def.radius, 2.1 * def.radius, def.mask)?;
+            let places = scatter.places(self, &table, def.radius, APART * def.radius, def.mask)?;
             let mut agents = Vec::new();
             for (n, position) in places.into_iter().enumerate() {
                 // The sum of three even draws is close to normal, and never far out.

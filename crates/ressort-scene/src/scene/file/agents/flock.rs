@@ -1,9 +1,9 @@
 //! `[[flock]]`.
 
 use super::parts::{Mute, Muted};
-use super::scatter::Scatter;
 use super::{Reader, Reference, Table, name_in};
 use crate::scene::Result;
+use crate::scene::scatter::Scatter;
 use ressort::{FlockDef, Handle, Reaction, Subject, Vec2};
 
 /// Every boid looks to each of its reactions in every tick.

@@ -52,7 +52,7 @@ enum Reference {
 }
 
 impl Reader<'_> {
-    fn body_named(&self, table: &Table, key: &str, name: &str) -> Result<Body> {
+    pub(super) fn body_named(&self, table: &Table, key: &str, name: &str) -> Result<Body> {
         match self.names.handles.get(name) {
             Some(&Handle::Character(id)) => Ok(id.into()),
             Some(&Handle::Particle(id)) => Ok(id.into()),
