@@ -30,6 +30,7 @@ const UNKNOWN: u16 = u16::MAX;
 #[derive(Clone, Debug)]
 pub(crate) struct Lineage {
     own: u16,
+    /// In order.
     adopted: Vec<u16>,
 }
 
@@ -51,8 +52,8 @@ impl Lineage {
 
     pub fn adopt(&mut self, other: &Lineage) {
         for &maker in other.adopted.iter().chain([&other.own]) {
-            if maker != self.own && !self.adopted.contains(&maker) {
-                self.adopted.push(maker);
+            if let (Err(at), true) = (self.adopted.binary_search(&maker), maker != self.own) {
+                self.adopted.insert(at, maker);
             }
         }
     }
@@ -69,7 +70,7 @@ impl Lineage {
 
     #[cold]
     fn has_adopted(&self, maker: u16) -> bool {
-        maker == UNKNOWN || self.adopted.iter().any(|&it| it == maker || it == UNKNOWN)
+        maker == UNKNOWN || [maker, UNKNOWN].iter().any(|it| self.adopted.binary_search(it).is_ok())
     }
 }
 

@@ -34,14 +34,15 @@ pub(crate) use soft::{Blueprint, chord};
 pub(crate) use solver::{Shove, Visitor};
 pub use view::Particle;
 
+use crate::draw::Color;
 use crate::error::Result;
 use crate::geometry::Bounds;
 use crate::handle::{Handles, Id, Maker, ParticleId};
 use crate::lists::resize;
 use crate::setting::Setting;
-use def::{CHECK, Materials};
+use def::{CHECK, Material, Materials};
 use flight::{Air, Block, LANES};
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 #[cfg(feature = "serde")]
 use serde::Deserialize;
 use std::sync::Arc;
@@ -143,13 +144,19 @@ impl Particles {
 
     /// The particle is about to leave its place, and whatever sleeps on it must wake.
     fn vacate(&mut self, index: usize) {
-        let particle = self.at(index);
-        if particle.material().solid {
-            let reach = DVec2::splat(1.5 * f64::from(particle.radius()));
-            let place = Bounds::around(particle.position().as_dvec2(), reach);
-            self.memory.disturbed = self.memory.disturbed.union(&place);
-        }
+        let (particle, links) = (self.at(index), self.links.links_of(self.ids()[index].slot()));
+        let own = if particle.material().solid { particle.surroundings() } else { Bounds::EMPTY };
+        let place = links.fold(own, |all, link| all.union(&self.surroundings_of(link)));
+        self.memory.disturbed = self.memory.disturbed.union(&place);
         self.memory.forget(index);
+    }
+
+    /// A colour is no part of the state, so this wakes nothing.
+    pub fn recolor(&mut self, index: usize, color: Option<Color>) {
+        let material = Material { color, ..self.materials[index] };
+        if material != self.materials[index] {
+            Arc::make_mut(&mut self.materials).set(index, material);
+        }
     }
 
     pub fn set_velocity(&mut self, index: usize, velocity: Vec2) -> Result<()> {
@@ -167,7 +174,7 @@ impl Particles {
     pub fn remove(&mut self, id: ParticleId) -> Result<()> {
         self.vacate(self.index_of(id)?);
         self.untie(id.slot());
-        self.leave_body(id.slot());
+        self.leave_body(id.slot())?;
         let index = self.handles.remove(id)?;
         self.solids -= usize::from(self.materials[index].solid);
         Arc::make_mut(&mut self.materials).swap_remove(index);

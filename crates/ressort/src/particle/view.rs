@@ -28,6 +28,11 @@ impl<'a> Particle<'a> {
         self.block.room[self.lane]
     }
 
+    /// Holds all that can rest on it.
+    pub(super) fn surroundings(&self) -> Bounds {
+        Bounds::around(self.position().as_dvec2(), DVec2::splat(1.5 * f64::from(self.radius())))
+    }
+
     /// Its centre.
     #[inline]
     pub fn position(&self) -> Vec2 {

@@ -24,6 +24,21 @@ impl World {
         }
     }
 
+    /// Changes the momentum of a character or a particle by this much.
+    pub fn apply_impulse(&mut self, body: impl Into<Body>, impulse: impl Into<Vec2>) -> Result<()> {
+        let (body, impulse) = (body.into(), impulse.into());
+        let (name, velocity, mass) = match body {
+            Body::Character(id) => {
+                self.character(id).map(|it| (CharacterId::NAME, it.velocity(), it.def().mass))?
+            }
+            Body::Particle(id) => {
+                self.particle(id).map(|it| (ParticleId::NAME, it.velocity(), it.mass()))?
+            }
+        };
+        Check(name).vector("impulse", impulse)?;
+        self.set_velocity(body, velocity + impulse / mass)
+    }
+
     /// Puts the centre of a character or a particle here, with no sweep. It keeps its velocity.
     pub fn teleport(&mut self, body: impl Into<Body>, position: impl Into<Vec2>) -> Result<()> {
         let (body, position) = (body.into(), position.into());

@@ -205,7 +205,12 @@ impl World {
         let (lineage, terrain) = (&self.lineage, &mut self.state.terrain);
         let vacated = match handle.into() {
             Handle::TileMap(id) => terrain.maps.remove(lineage.check(id)?)?,
-            Handle::Solid(id) => terrain.solids.remove(lineage.check(id)?)?,
+            Handle::Solid(id) => {
+                let vacated = terrain.solids.remove(lineage.check(id)?)?;
+                let on_it = |it| matches!(it, crate::Anchor::Solid(solid, _) if solid == id);
+                self.state.particles.drop_anchors(on_it);
+                vacated
+            }
             Handle::Zone(id) => terrain.zones.remove(lineage.check(id)?)?,
             Handle::Character(id) => return self.remove_body(id.into()),
             Handle::Particle(id) => return self.remove_body(id.into()),

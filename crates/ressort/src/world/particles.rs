@@ -2,10 +2,10 @@
 
 use super::{State, World};
 use crate::draw::DrawList;
-use crate::error::{Check, Result};
+use crate::error::Result;
 use crate::event::Event;
 use crate::geometry::Bounds;
-use crate::handle::{Id, ParticleId};
+use crate::handle::ParticleId;
 use crate::particle::{Anchor, ContactPoint, Energy, Particle, ParticleDef, Shove, Visitor};
 use crate::terrain::Stage;
 use glam::Vec2;
@@ -62,6 +62,10 @@ impl World {
     pub fn redefine_particle(&mut self, id: ParticleId, def: ParticleDef) -> Result<()> {
         let index = self.particle_index(id)?;
         let before = self.state.particles.at(index);
+        if def == (ParticleDef { color: def.color, ..before.def() }) {
+            self.state.particles.recolor(index, def.color);
+            return Ok(());
+        }
         let previous =
             if before.position() == def.position { before.previous() } else { def.position };
         self.state.particles.redefine(index, &def, &self.state.setting)?;
@@ -70,13 +74,6 @@ impl World {
         // One that stays where it is goes on being drawn between its last two places.
         self.state.particles.at_mut(index).place(previous, def.position);
         Ok(())
-    }
-
-    /// Changes a particle's momentum by this much.
-    pub fn apply_impulse(&mut self, id: ParticleId, impulse: impl Into<Vec2>) -> Result<()> {
-        let (particle, impulse) = (self.particle(id)?, impulse.into());
-        Check(ParticleId::NAME).vector("impulse", impulse)?;
-        self.set_velocity(id, particle.velocity() + impulse / particle.mass())
     }
 
     /// Removes many particles: all of them, or none if a handle is refused.
@@ -131,7 +128,8 @@ impl World {
         let visitors = characters.ids().iter().zip(characters.all()).map(|(&id, character)| {
             let it = character.presence(setting.dt);
             let (from, to, mass, layers, mask) = (it.from, it.to, it.mass, it.layers, it.mask);
-            Visitor { id, shape: it.shape.clone(), from, to, mass, layers, mask, stands: it.stands }
+            let (shape, stands) = (it.shape.clone(), it.stands);
+            Visitor { id, shape, from, to, mass, layers, mask, stands, still: false }
         });
         let half_kick = fields.was_active.then_some(&half_kick as _);
         for shove in particles.step(stage, visitors, half_kick, &self.workers, &mut self.reports) {

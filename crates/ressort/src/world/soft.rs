@@ -9,10 +9,14 @@ use crate::particle::{
     Link, LinkDef, LinkKind, Particle, RopeDef, ShapedDef, SoftBody, SoftKind, check_surface,
     chord,
 };
+use crate::scalar::Bounded;
 use glam::Vec2;
 
 /// A grab follows the pointer like a critically damped spring of this many radians a second.
 const GRAB_RATE: f32 = 25.0;
+/// It stretches the springs of a lattice by about this share at most, but can lift this many weights.
+const GRAB_STRAIN: f32 = 0.15;
+const GRAB_LIFT: f32 = 2.0;
 
 impl World {
     /// Ties two things together, of which at least one is a particle.
@@ -115,12 +119,18 @@ impl World {
             return Ok(None);
         };
         let particles = &self.state.particles;
-        let mass = match particles.soft_of(self.particle_index(id)?) {
-            Some(body) => particles.soft_body(body)?.mass(),
-            None => self.particle(id)?.mass(),
-        };
+        let index = self.particle_index(id)?;
+        let body = particles.soft_of(index).map(|it| particles.soft_body(it)).transpose()?;
+        let mass = body.map_or(particles.at(index).mass(), |it| it.mass());
+        // A harder pull would turn a lattice inside out.
+        let yield_force = body.filter(|it| it.kind() == SoftKind::Lattice).map(|_| {
+            let springs = particles.links_of(index).map(|it| it.def());
+            let bearable: f32 = springs.filter_map(|it| Some(it.stiffness? * it.length?)).sum();
+            (GRAB_STRAIN * bearable).at_least(GRAB_LIFT * mass * self.gravity().length())
+        });
         let (stiffness, damping) = (Some(mass * GRAB_RATE * GRAB_RATE), 2.0 * mass * GRAB_RATE);
-        self.add_link(id, point, LinkDef { stiffness, damping, ..LinkKind::Pin.into() }).map(Some)
+        let def = LinkDef { stiffness, damping, yield_force, ..LinkKind::Pin.into() };
+        self.add_link(id, point, def).map(Some)
     }
 
     /// Moves the end of a link that is tied to a point in the world.
@@ -279,8 +289,7 @@ impl World {
     }
 
     pub(super) fn remove_soft(&mut self, id: SoftId) -> Result<()> {
-        self.remove_particles(self.soft_body(id)?.particles().collect::<Vec<_>>())?;
-        self.state.particles.remove_soft(id)
+        self.remove_particles(self.soft_body(id)?.particles().collect::<Vec<_>>())
     }
 
     /// Lets go of a body that is about to be removed. A particle sees to that itself.

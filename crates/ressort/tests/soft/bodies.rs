@@ -302,3 +302,35 @@ fn a_whole_body_can_be_put_elsewhere_and_thrown() {
     assert!(place(blob).distance(Vec2::new(-240.0, 100.0)) < 0.1, "{}", place(blob));
     assert!(place(cloth).distance(Vec2::new(900.0, 40.0)) < 0.5, "{}", place(cloth));
 }
+
+#[test]
+fn a_density_gives_a_body_the_mass_of_its_area() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 0.0))).unwrap();
+    let matter = Matter { density: Some(0.5), ..Matter::default() };
+    let bodies = [
+        world.add_shaped(ShapedDef { matter, ..Rect::new(100.0, 0.0, 40.0, 30.0).into() }),
+        world.add_blob(BlobDef { matter, ..BlobDef::default() }),
+        world.add_lattice(LatticeDef { matter, ..LatticeDef::default() }),
+    ];
+    for body in bodies.map(|id| world.soft_body(id.unwrap()).unwrap()) {
+        assert!((body.mass() / body.area() - 0.5).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn a_body_goes_with_its_last_particle_and_a_link_with_its_solid() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 900.0))).unwrap();
+    let stiff = BlobDef { stiffness: Some(1e17), ..BlobDef::default() };
+    let [first, second] = [stiff; 2].map(|def| world.add_blob(def).unwrap());
+    let parts: Vec<_> = world.soft_body(first).unwrap().particles().collect();
+    world.remove_particles(&parts[1..]).unwrap();
+    let post = world.add_solid(Rect::new(100.0, 0.0, 10.0, 10.0)).unwrap();
+    let tether = world.add_link(parts[0], post, LinkKind::Rope).unwrap();
+    world.remove(post).unwrap();
+    assert!(!world.contains(tether));
+    let mut world =
+        World::from_snapshot(&Snapshot::from_bytes(&world.snapshot().to_bytes()).unwrap());
+    assert!(world.contains(first));
+    world.remove(parts[0]).unwrap();
+    assert!(!world.contains(first) && world.contains(second));
+}

@@ -119,3 +119,38 @@ fn a_tether_to_a_nail_holds_after_it_has_slept() {
     }
     assert!(world.character(hero).unwrap().position().x < 63.0);
 }
+
+#[test]
+fn a_shot_leaves_its_shooter_straight_and_hits_another() {
+    for eighth in 0..16 {
+        let way = Vec2::from(libm::sincosf(eighth as f32 * std::f32::consts::FRAC_PI_8));
+        let mut world = World::new(WorldDef::with_gravity((0.0, 0.0))).unwrap();
+        let [_, target] = [Vec2::ZERO, way * 100.0]
+            .map(|at| world.add_character(Rect::from_centre(at, (12.0, 12.0))).unwrap());
+        let def = ParticleDef {
+            velocity: way * 200.0,
+            radius: 1.5,
+            report_impacts: true,
+            ..ParticleDef::default()
+        };
+        let shot = world.add_particle(def).unwrap();
+        assert_eq!(world.steps(15), []);
+        assert!(world.particle(shot).unwrap().position().distance(way * 50.0) < 0.75);
+        let hits = |event: &Event| matches!(event, Event::Impact { hit, .. } if hit.collider == Collider::Character(target));
+        assert!(world.steps(15).iter().any(hits));
+    }
+}
+
+#[test]
+fn a_character_whose_mask_lacks_the_first_layer_meets_no_particle() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 0.0))).unwrap();
+    let def = CharacterDef { mask: 2, ..Rect::from_centre((0.0, 0.0), (12.0, 12.0)).into() };
+    let ghost = world.add_character(def).unwrap();
+    let def = ParticleDef { velocity: Vec2::new(100.0, 0.0), ..ParticleDef::at((-50.0, 0.0)) };
+    let ball = world.add_particle(def).unwrap();
+    world.steps(60);
+    assert_eq!(world.character(ghost).unwrap().position(), Vec2::ZERO);
+    assert!((world.particle(ball).unwrap().position().x - 50.0).abs() < 0.01);
+    world.apply_impulse(ghost, (40.0, 0.0)).unwrap();
+    assert_eq!(world.character(ghost).unwrap().velocity(), Vec2::new(2.0, 0.0));
+}

@@ -16,3 +16,4 @@ mod replay;
 mod rig;
 mod stability;
 mod support;
+mod waking;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) const CHECK: Check = Check("link");
 /// The greatest stiffness, damping or force that is taken.
-const MOST: f32 = 1e18;
+pub(crate) const MOST_FORCE: f32 = 1e18;
 
 /// What an end of a link is tied to. Handles and points convert to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,5 +140,5 @@ impl From<LinkKind> for LinkDef {
 }
 
 pub(crate) fn check_force(check: Check, field: &'static str, value: Option<f32>) -> Result<()> {
-    check.within(field, value.unwrap_or(0.0), 0.0, MOST)
+    check.within(field, value.unwrap_or(0.0), 0.0, MOST_FORCE)
 }

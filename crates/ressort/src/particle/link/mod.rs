@@ -10,12 +10,13 @@ mod plan;
 mod saved;
 
 pub use def::{Anchor, LinkDef, LinkKind};
-pub(crate) use def::{CHECK, check_force};
+pub(crate) use def::{CHECK, MOST_FORCE, check_force};
 pub(super) use graph::{Entry, Graph};
 pub(super) use plan::Run;
 
 use super::Particles;
 use crate::error::{Error, Result};
+use crate::geometry::Bounds;
 use crate::handle::{Id, LinkId, Maker, ParticleId, SoftId};
 use crate::lists::resize;
 use glam::Vec2;
@@ -181,11 +182,15 @@ impl Particles {
         let Entry { slot, ends, length, style: &style } = self.links.named(id)?;
         def.validate()?;
         check_surface(&def, style.anchor.is_none())?;
-        let graph = self.links.edit();
-        graph.restyle(slot, Style { def: LinkDef { length: None, ..def }, ..style });
-        let length = if def.kind == LinkKind::Pin { 0.0 } else { def.length.unwrap_or(length) };
-        graph.set_length(slot, length);
-        self.wake_ends(ends);
+        let wanted = if def.kind == LinkKind::Pin { 0.0 } else { def.length.unwrap_or(length) };
+        let def = LinkDef { length: None, ..def };
+        // A colour is no part of the state, and wakes nothing.
+        if wanted != length || def != (LinkDef { color: def.color, ..style.def }) {
+            self.disturb_by(slot);
+            self.wake_ends(ends);
+            self.links.edit().set_length(slot, wanted);
+        }
+        self.links.edit().restyle(slot, Style { def, ..style });
         Ok(())
     }
 
@@ -207,6 +212,7 @@ impl Particles {
     /// Removes the link in this slot, if it is still there.
     pub(super) fn vacate_link(&mut self, slot: u32) {
         let Some(Entry { ends, style: &style, .. }) = self.links.find(slot) else { return };
+        self.disturb_by(slot);
         self.links.edit().remove(slot);
         self.links.tensions[slot as usize] = 0.0;
         self.wake_ends(ends);
@@ -225,6 +231,18 @@ impl Particles {
         while let Some(slot) = { self.links.around(particle).next() } {
             self.vacate_link(slot);
         }
+    }
+
+    /// Holds all that can rest on a link.
+    pub(super) fn surroundings_of(&self, link: Entry) -> Bounds {
+        let around = |end: usize| self.at_slot(link.ends[end]).surroundings();
+        if link.style.def.solid { around(0).union(&around(1)) } else { Bounds::EMPTY }
+    }
+
+    /// Wakes whatever sleeps on the link in this slot.
+    fn disturb_by(&mut self, slot: u32) {
+        let place = self.surroundings_of(self.links.get(slot));
+        self.memory.disturbed = self.memory.disturbed.union(&place);
     }
 
     /// A link between these has been added, changed or removed.

@@ -53,7 +53,14 @@ impl Blueprint {
         radius: f32,
         matter: &Matter,
     ) -> Result<Self> {
-        let Matter { mass, friction, bounce, drag, gravity_scale, mask, color, .. } = *matter;
+        let area = signed_area(places[..outline].iter().copied());
+        let share = match outline {
+            0 => std::f32::consts::PI * radius * radius,
+            _ => surface_area(&places[..outline], radius) / places.len() as f32,
+        };
+        kind.check().positive("density", matter.density.unwrap_or(1.0))?;
+        let mass = matter.density.map_or(matter.mass, |density| density * share);
+        let Matter { friction, bounce, drag, gravity_scale, mask, color, .. } = *matter;
         let particle = |(rank, &place)| ParticleDef {
             position: centre + place,
             velocity,
@@ -70,7 +77,6 @@ impl Blueprint {
         };
         let particles: Vec<_> = places.iter().enumerate().map(particle).collect();
         particles.iter().try_for_each(|it| it.validate_as(kind.check()))?;
-        let area = signed_area(places[..outline].iter().copied());
         let form = Form { places: places.into(), outline, area, color, ..Form::new(kind) };
         let (links, defs, anchors) = Default::default();
         Ok(Self { form, stiffness: None, particles, links, defs, anchors })
@@ -111,6 +117,12 @@ impl Blueprint {
         (0..count).for_each(|rank| self.join(rank, (rank + 1) % count, skin));
         Ok(())
     }
+}
+
+/// The area within an outline whose edges have been moved out by `skin`.
+fn surface_area(corners: &[Vec2], skin: f32) -> f32 {
+    let three = |at: usize| [at, at + 1, at + 2].map(|it| corners[it % corners.len()]);
+    signed_area((0..corners.len()).map(|at| offset_corner(three(at), skin)))
 }
 
 fn thread(check: Check, def: LinkDef) -> Result<LinkDef> {
@@ -273,7 +285,7 @@ impl LatticeDef {
         let radius = matter.radius.unwrap_or(0.2 * spacing);
         let mut body =
             Blueprint::new(kind, (position, velocity), places, outline, radius, &matter)?;
-        let stiffness = self.stiffness.or(Some(8000.0 * matter.mass));
+        let stiffness = self.stiffness.or(Some(8000.0 * body.particles[0].mass));
         let spring = LinkDef { stiffness, strength, yield_force, ..LinkDef::default() };
         body.close(stiffness, self.settling, spring)?;
         for (x, y) in (0..last.y).flat_map(|y| (0..last.x).map(move |x| (x, y))) {
@@ -304,7 +316,7 @@ impl BlobDef {
         let places = ring(radius - skin, points);
         let mut blob =
             Blueprint::new(kind, (position, velocity), places, points as usize, skin, &matter)?;
-        let stiffness = self.stiffness.or(Some(300.0 * matter.mass));
+        let stiffness = self.stiffness.or(Some(300.0 * blob.particles[0].mass));
         blob.close(stiffness, self.settling, LinkDef { strength, ..LinkDef::default() })?;
         // A skin under tension does not wrinkle.
         blob.links.iter_mut().for_each(|link| link.length *= 0.96);

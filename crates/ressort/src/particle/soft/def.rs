@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 pub struct Matter {
     /// The mass of each particle. 1 by default.
     pub mass: f32,
+    /// Its mass for a unit of area, as water weighs it. If given, it sets `mass`.
+    pub density: Option<f32>,
     /// The radius of each particle. By default a share of the distance between them.
     pub radius: Option<f32>,
     /// The coefficient of friction. 0.6 by default.
@@ -37,6 +39,7 @@ impl Default for Matter {
     fn default() -> Self {
         Self {
             mass: 1.0,
+            density: None,
             radius: None,
             friction: 0.6,
             bounce: 0.0,

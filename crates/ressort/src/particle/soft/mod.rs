@@ -14,16 +14,17 @@ pub use def::*;
 pub(super) use outline::surrounds;
 pub use view::SoftBody;
 
-use super::link::{Anchor, LinkDef, LinkKind, NONE, Style, check_force};
+use super::link::{Anchor, LinkDef, LinkKind, MOST_FORCE, NONE, Style, check_force};
 use super::{Particle, Particles};
 use crate::draw::Color;
 use crate::error::{Check, Result};
 use crate::handle::{Handles, Id, LinkId, Maker, ParticleId, SoftId};
 use crate::lists::{Sparse, append};
 use crate::saving::ensure;
+use crate::scalar::Bounded;
 use crate::setting::Setting;
 use build::{End, Thread};
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -81,9 +82,11 @@ impl Form {
 
     fn link_stiffness(&self, stiffness: Option<f32>) -> Option<f32> {
         // A skin of more links needs each to be stiffer, to feel the same.
-        let of_skin = 0.12 * (self.outline * self.outline) as f32;
+        let of_skin = 0.12 * (self.outline as f32 * self.outline as f32);
         match self.kind {
-            SoftKind::Blob | SoftKind::Shaped => Some(stiffness.unwrap_or(0.0) * of_skin),
+            SoftKind::Blob | SoftKind::Shaped => {
+                Some((stiffness.unwrap_or(0.0) * of_skin).at_most(MOST_FORCE))
+            }
             _ => stiffness,
         }
     }
@@ -97,6 +100,9 @@ pub(super) struct Soft {
     /// It has lost a link or a particle, and has no inside any more.
     pub torn: bool,
     pub driver: Option<Driver>,
+    /// How many of its particles are left.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    living: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -131,6 +137,28 @@ impl Soft {
         let BlobInput { jump, limp, .. } = self.input();
         let slack = if limp { LIMP } else { 1.0 };
         self.stiffness.map(|stiffness| stiffness * if jump { TENSED } else { slack })
+    }
+
+    /// That with which each particle is drawn to its place. A lattice has only its springs.
+    pub fn shape_stiffness(&self) -> Option<f32> {
+        self.stiffness().filter(|_| self.form.kind != SoftKind::Lattice)
+    }
+
+    /// Half the sum of the squared distances from its particles, were they at these points, to
+    /// the copy of its shape that fits them best.
+    pub fn strain(&self, points: impl Iterator<Item = DVec2>) -> f64 {
+        let (mut first, mut fit, mut spread) = (None, DVec2::ZERO, 0.0);
+        let (mut centre, mut middle) = (DVec2::ZERO, DVec2::ZERO);
+        for (point, place) in points.zip(&*self.form.places) {
+            let (at, place) = (point - *first.get_or_insert(point), place.as_dvec2());
+            (centre, middle) = (centre + at, middle + place);
+            fit += DVec2::new(place.dot(at), place.perp_dot(at));
+            spread += at.length_squared() + place.length_squared();
+        }
+        let count = self.form.places.len() as f64;
+        fit -= DVec2::new(middle.dot(centre), middle.perp_dot(centre)) / count;
+        spread -= (centre.length_squared() + middle.length_squared()) / count;
+        0.5 * spread - fit.length()
     }
 }
 
@@ -167,7 +195,7 @@ impl Softs {
     pub fn revive(&mut self, particles: &Handles<ParticleId>) -> Result<()> {
         let (mut sound, parts) =
             (self.handles.ids().len() == self.all.len(), Arc::make_mut(&mut self.parts));
-        for (id, soft) in self.handles.ids().iter().zip(&self.all) {
+        for (id, soft) in self.handles.ids().iter().zip(&mut self.all) {
             let (form, count) = (&soft.form, soft.form.particles.len());
             sound &= form.places.len() == count
                 && form.outline <= count
@@ -176,10 +204,12 @@ impl Softs {
                 if particles.index(particle).is_ok() {
                     sound &= parts.get(particle.slot()).body == NONE;
                     parts.set(particle.slot(), Part { body: id.slot(), rank });
+                    soft.living += 1;
                 } else {
                     sound &= !soft.is_closed();
                 }
             }
+            sound &= soft.living > 0;
         }
         ensure("soft bodies", sound)
     }
@@ -229,25 +259,26 @@ impl Particles {
         });
         form.links = links.collect();
         form.links.shrink_to_fit();
-        let soft = Soft { form: form.into(), stiffness, torn: false, driver: None };
+        let living = form.particles.len() as u32;
+        let soft = Soft { form: form.into(), stiffness, torn: false, driver: None, living };
         append(&mut self.softs.all, soft);
         Ok(id)
     }
 
-    /// Forgets a body whose particles are gone.
-    pub fn remove_soft(&mut self, id: SoftId) -> Result<()> {
-        let index = self.softs.handles.remove(id)?;
-        self.outdate_body(self.softs.all.len() - 1);
-        self.softs.all.swap_remove(index);
-        Ok(())
-    }
-
-    /// Takes a particle that is about to be removed out of its body.
-    pub(super) fn leave_body(&mut self, particle: u32) {
-        if let Some(index) = self.softs.handles.find_slot(self.softs.part(particle).body) {
-            self.softs.all[index].torn = true;
-            Arc::make_mut(&mut self.softs.parts).set(particle, Part::default());
+    /// Takes a particle that is about to be removed out of its body, which goes with its last.
+    pub(super) fn leave_body(&mut self, particle: u32) -> Result<()> {
+        let Some(index) = self.softs.handles.find_slot(self.softs.part(particle).body) else {
+            return Ok(());
+        };
+        Arc::make_mut(&mut self.softs.parts).set(particle, Part::default());
+        let soft = &mut self.softs.all[index];
+        (soft.torn, soft.living) = (true, soft.living - 1);
+        if soft.living == 0 {
+            self.softs.handles.remove(self.softs.handles.ids()[index])?;
+            self.outdate_body(self.softs.all.len() - 1);
+            self.softs.all.swap_remove(index);
         }
+        Ok(())
     }
 
     /// A link is gone: its body has no inside now, and no strut may bridge the gap in a rope.

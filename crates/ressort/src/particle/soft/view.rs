@@ -105,16 +105,8 @@ impl<'a> SoftBody<'a> {
 
     /// What it would take to draw a whole blob or jelly from its shape to where it is.
     pub(in crate::particle) fn shape_energy(&self) -> f64 {
-        let places = &self.soft.form.places;
-        let stiffness = self.soft.stiffness().filter(|_| self.kind() != SoftKind::Lattice);
-        let middle = places.iter().map(|it| it.as_dvec2()).sum::<DVec2>() / places.len() as f64;
-        let (centre, mut fit, mut spread) = (self.position().as_dvec2(), DVec2::ZERO, 0.0);
-        for (particle, place) in self.views().zip(&**places) {
-            let (at, place) = (particle.position().as_dvec2() - centre, place.as_dvec2() - middle);
-            fit += DVec2::new(place.dot(at), place.perp_dot(at));
-            spread += at.length_squared() + place.length_squared();
-        }
-        f64::from(stiffness.unwrap_or(0.0)) * (0.5 * spread - fit.length())
+        let strain = self.soft.strain(self.views().map(|it| it.position().as_dvec2()));
+        f64::from(self.soft.shape_stiffness().unwrap_or(0.0)) * strain
     }
 
     fn views(&self) -> impl Iterator<Item = Particle<'a>> {

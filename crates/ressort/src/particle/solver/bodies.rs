@@ -26,6 +26,14 @@ const CREEP: f32 = 0.012;
 const BRAKE: f32 = 8.0;
 /// The share of the error in a rigid shape, or in an area, that a substep puts right.
 const MENDING: f32 = 0.3;
+/// A lattice is rescued once a square's corner has under this share of its area: with up to this many
+/// times its stiffness, and by at most this many times its error a second.
+const FLAT: f32 = 0.3;
+const RESCUE: f32 = 16.0;
+const RESCUE_RATE: f32 = 12.0;
+/// The acceleration with which a driver turns a body's rim, and pushes all of it, in gravities.
+const TWIST: f32 = 2.5;
+const STEERING: f32 = 0.4;
 
 /// Eight of a body's particles. Lanes past its last have no share. Bodies in a row that are alike
 /// have the same.
@@ -66,6 +74,8 @@ struct Body {
     spin: (f32, f32),
     /// The share of its rigid motion that a substep takes.
     brake: f32,
+    /// The greatest acceleration that its driver gives a particle; endless in a jump.
+    effort: f32,
 }
 
 #[derive(Default)]
@@ -86,6 +96,11 @@ impl Bodies {
 
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
+    }
+
+    /// The nodes of each that is awake, and the greatest acceleration that its driver gives them.
+    pub fn efforts(&self) -> impl Iterator<Item = (Range<u32>, f32)> {
+        self.all.iter().map(|it| (it.nodes.start as u32..it.nodes.end as u32, it.effort))
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -173,6 +188,7 @@ impl Bodies {
             area: if soft.form.kind == SoftKind::Blob { soft.form.area } else { 0.0 },
             spin: (0.0, 0.0),
             brake: if creeps { (BRAKE * tick.h).at_most(1.0) } else { 0.0 },
+            effort: 0.0,
         };
         if let Some(driver) = &soft.driver {
             let radius = (soft.form.area / PI).sqrt() + spots[0].radius();
@@ -218,14 +234,18 @@ fn firmness(soft: &Soft, spots: &[Spot], mass: f32) -> (Option<f32>, f32) {
     if soft.form.kind != SoftKind::Lattice {
         return (stiffness, damping);
     }
-    // Springs alone are content with a square that is inside out.
-    let inverted = soft.form.cells.iter().any(|cell| {
+    // Springs alone are content with a square that is inside out. One that is nearly flat draws the
+    // body back to its shape, by degrees and as through honey, or a steady load would make it thrash.
+    let least = soft.form.cells.iter().fold(f32::MAX, |least, cell| {
         let [a, b, c, d] = cell.map(|rank| spots[rank as usize].origin());
         let sides = [b - a, c - b, d - c, a - d];
-        (0..4).any(|side| sides[side].perp_dot(sides[(side + 1) % 4]) <= 0.0)
+        (0..4).fold(least, |least, at| sides[at].perp_dot(sides[(at + 1) % 4]).at_most(least))
     });
-    let rescue = if inverted { 16.0 * stiffness.unwrap_or(0.0) } else { 0.0 };
-    (Some(rescue), damping + 2.0 * rescue.sqrt())
+    let share = least * soft.form.cells.len() as f32 / soft.form.area;
+    let flatness = (1.0 - share / FLAT).at_least(0.0).at_most(1.0);
+    let rescue = RESCUE * stiffness.unwrap_or(0.0);
+    let honey = (2.0 * rescue.sqrt()).at_least(rescue / RESCUE_RATE);
+    (Some(rescue * flatness * flatness), damping + honey * flatness)
 }
 
 impl Body {
@@ -244,15 +264,17 @@ impl Body {
         let vigour = tick.gravity.length().at_least(2.0 * speed);
         if input.x != 0.0 || footing > 0.0 {
             let spin = input.x * speed / radius * up.perp().dot(right);
-            self.spin = (spin, 2.5 * vigour / radius * tick.h);
+            self.spin = (spin, TWIST * vigour / radius * tick.h);
         }
         let lanes = points.iter().flat_map(|points| points.share.into_iter().zip(points.give));
         let points = self.nodes.clone().zip(lanes);
         let of = |(node, (share, _)): (usize, (f32, f32))| nodes.motions[node].velocity() * share;
         let velocity: Vec2 = points.clone().map(of).sum();
         let steers = velocity.dot(right) * input.x.signum() < speed * input.x.abs();
-        let push = right * if steers { 0.4 * vigour * input.x * tick.h } else { 0.0 };
+        let push = right * if steers { STEERING * vigour * input.x * tick.h } else { 0.0 };
         let jumps = jump_wanted > 0.0 && footing > 0.0;
+        self.effort =
+            if jumps { f32::INFINITY } else { (TWIST + STEERING) * vigour * input.x.abs() };
         let way = (way_out.normalize_or_zero() * 1.1 + up).normalize_or_zero();
         let leap = (2.0 * vigour * controller.jump_height.unwrap_or(3.0 * radius)).sqrt();
         let kick = if jumps && leap > 0.0 { (leap - velocity.dot(way)).at_least(0.0) } else { 0.0 };

@@ -12,7 +12,7 @@ use super::recall::Recall;
 use super::strikes::{Source, Strike};
 use super::wide::{
     Lanes, TINY, WIDTH, Wide, at_least, at_most, gather, lanes_of, load, read, scatter,
-    scatter_add, within, write,
+    scatter_add, sums, within, write,
 };
 use crate::lists::{append, replace};
 use crate::particle::link::NONE;
@@ -41,6 +41,8 @@ pub struct Discs {
     batches: Vec<Batch>,
     /// Batches in a row share one, if their discs are alike.
     frictions: Vec<Lanes>,
+    /// How far the impulses of a substep would move their discs, in diameters, for each member.
+    pub load: f32,
 }
 
 impl Kept {
@@ -122,6 +124,7 @@ impl Discs {
     pub fn clear(&mut self) {
         self.batches.clear();
         self.frictions.clear();
+        self.load = 0.0;
     }
 
     /// Measures the pairs, and starts the nodes from their impulses. Lists in `doubtful` those that
@@ -137,7 +140,7 @@ impl Discs {
     ) {
         let zero = f32x8::splat(simd, 0.0);
         let (strikes, least) = (survey.marks & STRIKES != 0, 0.5 * Strike::least(tick));
-        let alike = members.frictions.stored().is_empty();
+        let (alike, mut loads) = (members.frictions.stored().is_empty(), zero);
         for (number, pairs) in (0..).zip(all) {
             let [first, second] = &pairs.nodes;
             let (a, Wide(a_radius, a_give)) = gather(simd, &members.spots, first);
@@ -155,6 +158,7 @@ impl Discs {
                 }
             }
             let impulse = Wide::load(simd, &pairs.impulse);
+            loads += movable.select(impulse.dot(impulse).sqrt() * give / reach, zero);
             scatter_add(&mut nodes.pushes, first, impulse * a_give);
             scatter_add(&mut nodes.pushes, second, impulse * -b_give);
 
@@ -173,6 +177,7 @@ impl Discs {
             let friction = self.frictions.len() as u32 - 1;
             append(&mut self.batches, Batch { pairs: number, friction });
         }
+        self.load = sums([loads, zero, zero, zero])[0] * tick.h / members.all.len() as f32;
     }
 
     /// Sees to a pair that is fast, that may strike, or that lies on one point.

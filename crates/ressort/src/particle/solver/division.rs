@@ -16,6 +16,8 @@ use glam::Vec2;
 
 /// The most particles in a patch that can be cut.
 const PATCH: u32 = 4096;
+/// Loose grains are cut finer than bodies, since their seam is thinner.
+const MOST_GROUPS: usize = 2048;
 /// A division costs about as much for each particle as this many ticks in the seam.
 const DIVISION_COST: u32 = 4;
 /// The place of the seam among the patches.
@@ -208,7 +210,7 @@ fn halve(groups: &mut [Group], keep: &mut dyn FnMut(&[Group], Kept)) {
     let weight: u32 = groups.iter().map(|group| group.weight).sum();
     let places = groups.iter().map(|group| group.place);
     let (min, max) = (places.clone().fold(Vec2::MAX, Vec2::min), places.fold(Vec2::MIN, Vec2::max));
-    if weight <= PATCH || groups.len() == 1 {
+    if (weight <= PATCH && groups.len() <= MOST_GROUPS) || groups.len() == 1 {
         return keep(
             groups,
             Kept { centre: 0.5 * min + 0.5 * max + 0.0, weight, ..Kept::default() },

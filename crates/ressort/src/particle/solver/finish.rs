@@ -1,11 +1,11 @@
 //! The end of a tick: links yield and break, and what is still sleeps.
 
+use super::Solver;
 use super::division::{Address, Directory};
 use super::islands::PATIENCE;
 use super::landing::patience;
 use super::members::outside;
 use super::patch::Patch;
-use super::{MOST_REFINEMENT, Solver};
 use crate::event::Event;
 use crate::handle::LinkId;
 use crate::particle::Particles;
@@ -15,8 +15,6 @@ use crate::scalar::Bounded;
 use crate::terrain::Stage;
 use glam::Vec2;
 
-/// Substeps are added until no strand bears more than this share of its greatest load.
-const EASY_LOAD: f32 = 0.3;
 /// The seconds after leaving the ground for which a driven body can still jump.
 const COYOTE: f32 = 0.1;
 
@@ -73,7 +71,7 @@ impl Solver {
     }
 
     /// Sets tensions and lengths, and lists the links that break.
-    pub(super) fn strain(&mut self, store: &mut Particles, stage: Stage, h: f32) {
+    pub(super) fn strain(&mut self, store: &mut Particles, stage: Stage) {
         let (Self { patches, directory, broken, .. }, dt) = (self, stage.setting.dt as f32);
         let (mut tensions, mut lengths) = (std::mem::take(&mut store.links.tensions), Vec::new());
         let ends = |link: Entry| {
@@ -138,13 +136,6 @@ impl Solver {
             store.links.edit().set_length(slot, length);
             store.outdate_at(store.handles.index_of_slot(store.links.get(slot).ends[0]));
         }
-
-        // The load falls with the square of the substeps. They are added at once, and dropped slowly.
-        let load = patches.iter().map(|patch| patch.load).fold(0.0, Bounded::at_least);
-        let now = 1.0 + store.memory.refinement;
-        let wanted = now * (load * (h / dt) / EASY_LOAD).sqrt();
-        store.memory.refinement =
-            wanted.at_least(0.98 * now).at_least(1.0).at_most(MOST_REFINEMENT) - 1.0;
     }
 }
 

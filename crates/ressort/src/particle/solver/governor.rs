@@ -4,12 +4,13 @@
 //! took. While any is, each island's energy is summed before and after the tick, and a gain that
 //! nothing outside could have supplied is taken out of its motion.
 
+use super::Tick;
 use super::division::Address;
 use super::islands::Islands;
-use super::members::{FIXED, SUPPORTED, VISITOR};
+use super::members::{FIXED, RESTED, SUPPORTED, VISITOR};
 use super::nodes::GROUND;
+use super::pace::SUBSTEPS_A_SECOND;
 use super::patch::Patch;
-use super::{SUBSTEPS_A_SECOND, Tick};
 use crate::lists::refill;
 use crate::particle::{Anchor, LinkKind};
 use glam::{DVec2, Vec2};
@@ -60,12 +61,13 @@ pub fn govern(
     refill(ledgers, islands.count_off(tick, patches), Ledger::default());
     for patch in &patches[1..] {
         patch.count_motion(tick, islands, ledgers);
+        patch.count_bodies(tick, islands, ledgers);
     }
     count_links(patches, tick, islands, ledgers);
     for Patch { members, nodes, .. } in &mut patches[1..] {
         let columns = members.spots.iter().zip(&mut nodes.motions);
         for (member, (spot, motion)) in members.all.iter().zip(columns) {
-            if !member.works() || member.is(FIXED) {
+            if !member.works() || member.is(FIXED | VISITOR) {
                 continue;
             }
             let ledger = &ledgers[islands.of(member)];
@@ -90,23 +92,27 @@ impl Patch {
         for (number, member) in (0..).zip(&self.members.all).filter(|(_, it)| it.works()) {
             let (ledger, index) = (&mut ledgers[islands.of(member)], member.index as usize);
             ledger.held |= member.is(SUPPORTED);
-            // The energy in a body's shape and area is not counted here.
-            ledger.powered |= member.is(VISITOR)
-                || self.members.soft(tick, number).is_some_and(|soft| soft.is_closed())
-                || tick.half_kick.is_some_and(|of| of(index) != Vec2::ZERO)
-                || (member.is(FIXED) && self.nodes.velocity(number) != Vec2::ZERO);
+            ledger.powered |= member.is(FIXED) && self.nodes.velocity(number) != Vec2::ZERO;
+            if let Some(visitor) = tick.visitor(member) {
+                let [before, now] = [visitor.velocity(tick.dt), self.nodes.velocity(number)]
+                    .map(|it| it.as_dvec2().length_squared());
+                ledger.gain += 0.5 * f64::from(visitor.mass) * (now - before);
+                ledger.held = true;
+                continue;
+            }
             if member.is(FIXED) || ledger.powered {
                 continue;
             }
             let (material, [start, end]) = (member.material(tick), self.course(tick, number));
             let origin = *ledger.origin.get_or_insert(self.members.spot(number).origin());
             let (mass, at) = (f64::from(material.mass), end - origin.as_dvec2());
-            let (before, velocity) = (
-                tick.store.at(index).velocity().as_dvec2(),
-                self.nodes.velocity(number).as_dvec2(),
-            );
-            let fall =
-                tick.stage.setting.gravity.dot(end - start) * f64::from(material.gravity_scale);
+            let half_kick = tick.half_kick.map_or(Vec2::ZERO, |of| of(index));
+            let first_half = if member.is(RESTED) { Vec2::ZERO } else { half_kick };
+            let before = (tick.store.at(index).velocity() - first_half).as_dvec2();
+            let velocity = self.nodes.velocity(number).as_dvec2();
+            let pull = tick.stage.setting.gravity * f64::from(material.gravity_scale)
+                + half_kick.as_dvec2() * (2.0 * tick.stage.setting.rate);
+            let fall = pull.dot(end - start);
             let kinetic = 0.5 * mass * velocity.length_squared();
             ledger.gain += kinetic - mass * (0.5 * before.length_squared() + fall);
             ledger.kinetic += kinetic;
@@ -128,6 +134,28 @@ impl Patch {
             ledger.powered |= terrain != GROUND || touch.on_belt;
         });
     }
+
+    /// Counts the energy in each body's shape, and allows for the most that its driver can add.
+    fn count_bodies(&self, tick: &Tick, islands: &Islands, ledgers: &mut [Ledger]) {
+        for (numbers, effort) in self.bodies.efforts() {
+            let first = self.members.get(numbers.start);
+            let Some(soft) = self.members.soft(tick, numbers.start) else { continue };
+            let (ledger, mass) = (&mut ledgers[islands.of(first)], first.material(tick).mass);
+            let courses = numbers.map(|number| self.course(tick, number));
+            let [before, after] = [0, 1].map(|at| soft.strain(courses.clone().map(|it| it[at])));
+            ledger.gain += storing(soft.shape_stiffness(), 1.0 / mass) * (after - before);
+            let way: f64 = courses.map(|[start, end]| start.distance(end)).sum();
+            ledger.powered |= effort.is_infinite();
+            ledger.gain -= f64::from(mass) * f64::from(effort) * way;
+        }
+    }
+}
+
+/// The stiffness with which a spring stores energy. What one that is too stiff for the usual
+/// substep is stretched by is error, and stores none.
+fn storing(stiffness: Option<f32>, give: f32) -> f64 {
+    let most = SUBSTEPS_A_SECOND * SUBSTEPS_A_SECOND / f64::from(give);
+    stiffness.map(f64::from).filter(|&it| it < most).unwrap_or(0.0)
 }
 
 fn count_links(patches: &[Patch], tick: &Tick, islands: &Islands, ledgers: &mut [Ledger]) {
@@ -152,9 +180,7 @@ fn count_links(patches: &[Patch], tick: &Tick, islands: &Islands, ledgers: &mut 
             let stretch = def.kind.resisted(distance - f64::from(link.length));
             0.5 * stretch * stretch
         };
-        // What a link too stiff for the usual substep is stretched by is error, not energy.
-        let most = SUBSTEPS_A_SECOND * SUBSTEPS_A_SECOND / f64::from(give);
-        let stiffness = def.stiffness.map(f64::from).filter(|&it| it < most).unwrap_or(0.0);
+        let stiffness = storing(def.stiffness, give);
         ledger.powered |= def.kind == LinkKind::Pin && !link.style.nails();
         if give > 0.0 {
             let [start, end] = patch.course(tick, number);

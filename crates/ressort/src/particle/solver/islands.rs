@@ -162,7 +162,7 @@ impl Islands {
     ) {
         self.find(store, directory, patches, |member| {
             let still = match member.is(VISITOR) {
-                true => directory.visitors[member.index as usize].is_still(),
+                true => directory.visitors[member.index as usize].still,
                 false => store.memory.traces[member.index as usize].calm >= ticks,
             };
             (if still { 0 } else { RESTLESS }) | if member.is(SUPPORTED) { HELD } else { 0 }

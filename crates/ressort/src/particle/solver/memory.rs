@@ -1,6 +1,8 @@
 //! What the solver carries from one tick to the next. Unlike its scratch, this is state.
 
+use super::pace::{MOST_PRESSURE, MOST_REFINEMENT};
 use super::short::Short;
+use super::stands::Stand;
 use super::wide::Lanes;
 use crate::error::Result;
 use crate::geometry::Bounds;
@@ -146,30 +148,33 @@ pub struct Memory {
     pub(super) waste: u32,
     /// Holds what has been taken away since the last tick: anything asleep there must wake.
     pub disturbed: Bounds,
-    /// The substeps that are taken beyond the usual, as a multiple of those.
+    /// The substeps that links need beyond the usual, as a multiple of those.
     pub refinement: f32,
+    /// The substeps that piles need, as a multiple of the usual.
+    pub pressure: f32,
     pub sleepless: bool,
     /// The seconds since islands were last offered sleep.
     pub(super) since_lull: f32,
     /// The characters that stood on something soft, in order.
     pub(super) riders: Vec<CharacterId>,
+    /// By character index.
+    pub(super) stands: Vec<Stand>,
 }
 
 impl Default for Memory {
     fn default() -> Self {
-        let (traces, patches, least_seam, waste, refinement, sleepless, since_lull, riders) =
-            Default::default();
-        let disturbed = Bounds::EMPTY;
         Self {
-            traces,
-            patches,
-            least_seam,
-            waste,
-            disturbed,
-            refinement,
-            sleepless,
-            since_lull,
-            riders,
+            traces: Vec::new(),
+            patches: Vec::new(),
+            least_seam: 0,
+            waste: 0,
+            disturbed: Bounds::EMPTY,
+            refinement: 0.0,
+            pressure: 0.0,
+            sleepless: false,
+            since_lull: 0.0,
+            riders: Vec::new(),
+            stands: Vec::new(),
         }
     }
 }
@@ -180,6 +185,7 @@ impl Memory {
         self.traces.clear();
         self.patches.clear();
         self.riders.clear();
+        self.compare_stands(&mut []);
     }
 
     /// Visits every contact that pressed as the last tick ended.
@@ -224,7 +230,8 @@ impl Memory {
                 && self.patches.len() != 1
                 && self.patches.len() <= usize::from(u16::MAX)
                 && self.patches.iter().all(sound)
-                && (0.0..super::MOST_REFINEMENT).contains(&self.refinement),
+                && (0.0..MOST_REFINEMENT).contains(&self.refinement)
+                && (0.0..=MOST_PRESSURE).contains(&self.pressure),
         )
     }
 }

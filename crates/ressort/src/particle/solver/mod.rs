@@ -30,6 +30,7 @@ mod members;
 mod memory;
 mod near;
 mod nodes;
+mod pace;
 mod patch;
 mod pins;
 mod recall;
@@ -39,6 +40,7 @@ mod rows;
 mod seam;
 mod short;
 mod sift;
+mod stands;
 mod strands;
 mod strikes;
 mod touches;
@@ -62,12 +64,6 @@ use glam::Vec2;
 use members::{Member, VISITOR};
 use patch::{Desk, Patch};
 use std::sync::Mutex;
-
-const SUBSTEPS_A_SECOND: f64 = 480.0;
-/// With no links, and gravity under this many radii a second squared, half as many will do.
-const LIGHT: f32 = 150.0;
-/// A heavy load on light links takes up to this many times the usual substeps.
-const MOST_REFINEMENT: f32 = 12.0;
 
 /// No result depends on what it holds from one tick to the next, so a copy is empty.
 #[derive(Default)]
@@ -177,13 +173,6 @@ impl<'a> Tick<'a> {
         member.is(VISITOR).then(|| &self.directory.visitors[member.index as usize])
     }
 
-    fn substeps_for(&self, least_radius: f32) -> u32 {
-        let easy = self.store.links.is_empty() && self.gravity.length() < LIGHT * least_radius;
-        let rate = SUBSTEPS_A_SECOND * if easy { 0.5 } else { 1.0 };
-        let usual = (self.stage.setting.dt * rate - 1e-6).ceil().clamp(1.0, 512.0) as f32;
-        (usual * (1.0 + self.store.memory.refinement)).round() as u32
-    }
-
     /// Works on each patch, with a thread for each desk.
     fn share(
         &self,
@@ -228,6 +217,7 @@ impl Solver {
         let solids = &stage.terrain.solids;
         self.directory.visitors.clear();
         self.directory.visitors.extend(visitors);
+        store.memory.compare_stands(&mut self.directory.visitors);
         let (visitors, edited) = (&self.directory.visitors, !store.scratch.current);
         store.drop_anchors(|anchor| match anchor {
             Anchor::Solid(id, _) => solids.get(id).is_err(),
@@ -254,9 +244,11 @@ impl Solver {
         self.patches.iter_mut().for_each(|patch| report.events.append(&mut patch.events));
 
         let dt = stage.setting.dt as f32;
+        self.note_bearers(&mut store.memory);
         self.find_footings(store, dt);
         self.shove_visitors(store, stage.setting.up.as_vec2(), dt);
-        self.strain(store, stage, dt / substeps as f32);
+        self.strain(store, stage);
+        store.memory.set_pace(&self.patches, dt / substeps as f32, dt);
         if store.memory.refinement > 0.0 {
             let tick = Tick::new((store, &self.directory), around, substeps);
             governor::govern(&mut self.patches, &mut self.islands, &mut self.ledgers, &tick);

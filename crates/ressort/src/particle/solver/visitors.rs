@@ -5,9 +5,11 @@
 //! What is underfoot only bears it straight up, so it neither slips down a sagging bridge nor
 //! stumbles at the joints; it is then carried as far sideways as its floor has gone.
 
+use super::division::Address;
 use super::members::{ASLEEP, Edge, LINKED, MARGIN, Member, SOLID, Spot, VISITOR};
 use super::memory::Key;
 use super::near::Near;
+use super::nodes::Motion;
 use super::patch::Patch;
 use super::touches::{Contacts, Touch};
 use super::{Solver, Tick};
@@ -21,6 +23,10 @@ use glam::{DVec2, Vec2};
 
 /// Anything that looks up this much is underfoot.
 const UNDERFOOT: f64 = 0.5;
+/// The least speed of a shot, in half widths of its shooter a second.
+const SHOT: f32 = 6.0;
+/// What a character's mask must have, for it to meet particles and links.
+const PARTICLE_LAYER: u32 = 1;
 
 pub(crate) struct Visitor {
     pub id: CharacterId,
@@ -33,6 +39,8 @@ pub(crate) struct Visitor {
     pub mask: u32,
     /// It has a floor to stand on, as against being seen from above.
     pub stands: bool,
+    /// It makes no move, and is as it was in the last tick. The solver finds that out.
+    pub still: bool,
 }
 
 /// What soft things did to a character.
@@ -52,18 +60,14 @@ impl Visitor {
         self.shape.bounds().max.as_vec2()
     }
 
-    pub(super) fn is_still(&self) -> bool {
-        self.from == self.to
-    }
-
     /// Its part in a patch, and its velocity.
     pub(super) fn enlist(&self, index: u32, dt: f32) -> (Member, Spot, Vec2) {
-        let marks = SOLID | VISITOR | if self.is_still() { ASLEEP } else { 0 };
+        let marks = SOLID | VISITOR | if self.still { ASLEEP } else { 0 };
         let spot = Spot::new(self.from.as_vec2(), self.half().min_element(), 1.0 / self.mass);
         (Member { index, marks, ..Member::GROUND }, spot, self.velocity(dt))
     }
 
-    fn velocity(&self, dt: f32) -> Vec2 {
+    pub(super) fn velocity(&self, dt: f32) -> Vec2 {
         (self.to - self.from).as_vec2() / dt
     }
 
@@ -90,6 +94,9 @@ impl Contacts<'_, '_> {
                 let (normal, gap) = Pair { mover: &visitor.shape, at, obstacle }.separation();
                 Some((normal, gap, 0.0))
             };
+            if self.is_shot_from(number, point, visitor, obstacle) {
+                continue;
+            }
             let key = Key::new(Key::CHARACTER, visitor.id.slot());
             let collider = Collider::Particle(store.ids()[self.members.get(point).index as usize]);
             self.add_visit(number, [point; 2], (key, collider), measure);
@@ -113,6 +120,17 @@ impl Contacts<'_, '_> {
         }
     }
 
+    /// Whether a loose particle is flying from within a visitor, as its bullet does. Nothing gets
+    /// so deep from outside.
+    fn is_shot_from(&self, number: u32, point: u32, visitor: &Visitor, obstacle: &Convex) -> bool {
+        let (spot, size) = (self.members.spot(point), self.members.spot(number).radius());
+        let pair =
+            Pair { mover: &visitor.shape, at: visitor.from - spot.origin().as_dvec2(), obstacle };
+        !self.members.get(point).is(LINKED)
+            && self.nodes.velocity(point).length() > SHOT * size
+            && pair.separation().1 < -0.5 * f64::from(spot.radius())
+    }
+
     /// `measure` takes the visitor's place from the first end.
     fn add_visit(
         &mut self,
@@ -126,6 +144,7 @@ impl Contacts<'_, '_> {
         let Some(visitor) = tick.visitor(members.get(number)) else { return };
         if !member.works()
             || member.material(tick).mask & visitor.layers == 0
+            || visitor.mask & PARTICLE_LAYER == 0
             || holds(tick, visitor, member, members.soft(tick, ends[0]))
         {
             return;
@@ -192,21 +211,26 @@ impl Patch {
 }
 
 impl Solver {
+    /// How a visitor moves, and the member that it is.
+    pub(super) fn guest(&self, visitor: &Visitor) -> (Motion, Member) {
+        let Address { home, number } = self.directory.guests[visitor.id.slot() as usize];
+        let patch = &self.patches[home as usize];
+        (patch.nodes.motions[number as usize], *patch.members.get(number))
+    }
+
     pub(super) fn shove_visitors(&mut self, store: &mut Particles, up: Vec2, dt: f32) {
-        let Self { patches, directory, shoves, .. } = self;
-        for (index, visitor) in directory.visitors.iter().enumerate() {
-            let address = directory.guests[visitor.id.slot() as usize];
-            let patch = &patches[address.home as usize];
-            if patch.members.get(address.number).works() {
-                let velocity = patch.nodes.velocity(address.number);
-                let shift =
-                    visitor.from + patch.nodes.moved(address.number).as_dvec2() - visitor.to;
+        for (index, visitor) in self.directory.visitors.iter().enumerate() {
+            let (motion, member) = self.guest(visitor);
+            if member.works() {
+                let velocity = motion.velocity();
+                let shift = visitor.from + motion.moved().as_dvec2() - visitor.to;
                 let lands = store.memory.riders.binary_search(&visitor.id).is_err();
                 let change = velocity - visitor.velocity(dt);
-                shoves.push(Shove { index, shift, velocity, change, floor: None, lands });
+                self.shoves.push(Shove { index, shift, velocity, change, floor: None, lands });
             }
         }
         store.memory.riders.clear();
+        let Self { patches, directory, shoves, .. } = self;
         for patch in patches.iter() {
             let (members, nodes) = (&patch.members, &patch.nodes);
             for &(seat, collider) in &patch.visits {
