@@ -4,7 +4,7 @@
 //! can lose a trace of height and never gains any.
 
 use super::def::Material;
-use super::flight::Arc;
+use super::flight::FlightArc;
 use crate::event::Event;
 use crate::geometry::{Convex, rounding_at};
 use crate::handle::ParticleId;
@@ -63,8 +63,8 @@ impl Flyer<'_> {
 
     #[inline]
     pub fn flight(&self, seconds: f64) -> Leg {
-        let (Arc { keep, reach, fall }, velocity) =
-            (Arc::over(seconds, self.material.drag), self.velocity);
+        let (FlightArc { keep, reach, fall }, velocity) =
+            (FlightArc::over(seconds, self.material.drag), self.velocity);
         Leg {
             delta: velocity * reach + self.gravity() * fall,
             first_velocity: velocity,

@@ -1,7 +1,7 @@
 //! Where particles touch things, worked out only when that is asked.
 
 use super::bounce::disc;
-use super::solver::{Key, Press, nearest};
+use super::solver::{ContactKey, Press, nearest};
 use super::{Particle, Particles};
 use crate::geometry::Corridor;
 use crate::terrain::{Obstacles, Role, Roles, Stage};
@@ -39,8 +39,8 @@ impl Particles {
         let find = |slot| self.handles.find_slot(slot).map(|index| self.at(index));
         let particle = find(owner)?;
         let away = match key.kind() {
-            Key::PARTICLE => particle.position() - find(key.which())?.position(),
-            Key::EDGE => {
+            ContactKey::PARTICLE => particle.position() - find(key.which())?.position(),
+            ContactKey::EDGE => {
                 let [a, b] = self.links.find(key.which())?.ends;
                 let (a, b) = (find(a)?.position(), find(b)?.position());
                 nearest(particle.position() - a, b - a).1

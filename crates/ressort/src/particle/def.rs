@@ -82,7 +82,7 @@ impl ParticleDef {
 
 pub(super) type Materials = super::shelf::Shelf<Material>;
 
-/// What is read of a particle only when it is near terrain.
+/// What many particles have in common, and free flight does not read.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub(super) struct Material {

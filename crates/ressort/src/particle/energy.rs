@@ -1,7 +1,10 @@
 //! Energy and momentum, for plots.
 
+use super::link::{Entry, Links};
+use super::solver::is_followed;
 use super::{Anchor, Particles};
 use crate::handle::Id;
+use crate::scalar::Bounded;
 use glam::{DVec2, Vec2};
 
 /// The energy and momentum of some particles, and of the links between them.
@@ -47,15 +50,9 @@ impl Particles {
             energy.gravitational -=
                 own * f64::from(particle.material().gravity_scale) * gravity.dot(at);
             energy.angular_momentum += own * at.perp_dot(velocity);
-            for link in self.links.links_of(id.slot()).filter(|link| link.ends[0] == id.slot()) {
-                let other = || Some(self.at_slot(link.ends[1]).position());
-                let other = link.style.anchor.map_or_else(other, &locate);
-                let stretch =
-                    other.map_or(0.0, |it| it.as_dvec2().distance(at) - f64::from(link.length));
-                let stretch = link.style.def.kind.resisted(stretch);
-                energy.elastic +=
-                    0.5 * f64::from(link.style.def.stiffness.unwrap_or(0.0)) * stretch * stretch;
-            }
+            let links = self.links.links_of(id.slot()).filter(|link| link.ends[0] == id.slot());
+            energy.elastic +=
+                links.filter_map(|link| self.elastic_energy(link, &locate)).sum::<f64>();
             if let Some(body) = self.soft_of(index).and_then(|body| self.soft_body(body).ok())
                 && body.outline_particles().first() == Some(&id)
             {
@@ -66,5 +63,28 @@ impl Particles {
             energy.angular_momentum -= (moment / mass).perp_dot(momentum);
         }
         Energy { momentum: momentum.as_vec2(), ..energy }
+    }
+
+    fn elastic_energy(&self, link: Entry, locate: impl Fn(Anchor) -> Option<Vec2>) -> Option<f64> {
+        let own = self.at_slot(link.ends[0]);
+        let (far, far_give) = match link.style.anchor {
+            Some(anchor) => (locate(anchor)?, 0.0),
+            None => Some(self.at_slot(link.ends[1])).map(|it| (it.position(), 1.0 / it.mass()))?,
+        };
+        let distance = far.as_dvec2().distance(own.position().as_dvec2());
+        Some(self.links.stored_in(link, distance, 1.0 / own.mass() + far_give))
+    }
+}
+
+impl Links {
+    /// The energy in a link whose ends are this far apart, and have this give between them.
+    pub fn stored_in(&self, link: Entry, distance: f64, give: f32) -> f64 {
+        let Some(stiffness) = link.style.def.stiffness else { return 0.0 };
+        let mut stretch = link.style.def.kind.resisted(distance - f64::from(link.length)).abs();
+        // What acts as a rod is off its length mostly by error. Its force tells the true stretch.
+        if !is_followed(stiffness, give) {
+            stretch = stretch.at_most((self.tensions[link.slot as usize] / stiffness).abs().into());
+        }
+        0.5 * f64::from(stiffness) * stretch * stretch
     }
 }

@@ -18,13 +18,13 @@ const RESTING: f32 = -0.0;
 
 /// The exact solution over some time: `v' = keep·v + reach·g` and `x' = x + reach·v + fall·g`.
 #[derive(Clone, Copy)]
-pub(crate) struct Arc {
+pub(crate) struct FlightArc {
     pub keep: f64,
     pub reach: f64,
     pub fall: f64,
 }
 
-impl Arc {
+impl FlightArc {
     #[inline]
     pub fn over(seconds: f64, drag: f32) -> Self {
         let (drag, decay) = (f64::from(drag), f64::from(drag) * seconds);
@@ -58,7 +58,7 @@ impl Default for Block {
     }
 }
 
-/// For each particle of a block, the [`Arc`] of a tick and the gravity scale.
+/// For each particle of a block, the [`FlightArc`] of a tick and the gravity scale.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(super) struct Air([Lanes; 4]);
@@ -70,7 +70,7 @@ impl Air {
     }
 
     fn numbers(dt: f64, drag: f32, gravity_scale: f32) -> [f32; 4] {
-        let Arc { keep, reach, fall } = Arc::over(dt, drag);
+        let FlightArc { keep, reach, fall } = FlightArc::over(dt, drag);
         [keep as f32, reach as f32, fall as f32, gravity_scale]
     }
 

@@ -23,7 +23,7 @@ mod view;
 pub use contacts::ContactPoint;
 pub use def::ParticleDef;
 pub use energy::Energy;
-pub(crate) use flight::Arc as FlightArc;
+pub(crate) use flight::FlightArc;
 pub use link::{Anchor, Link, LinkDef, LinkKind, MAX_LINKS};
 pub(crate) use link::{CHECK as LINK, check_surface};
 pub use soft::{

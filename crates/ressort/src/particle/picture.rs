@@ -81,7 +81,9 @@ impl Particles {
         let closed = body.is_some_and(|body| body.is_closed());
         let filled = closed && body.is_some_and(|body| body.form.kind != SoftKind::Lattice);
         if filled || (def.kind == LinkKind::Strut && def.stiffness.is_none()) || a == b {
-        } else if def.solid && !closed {
+            return;
+        }
+        if def.solid && !closed {
             let [from, to] = link.ends.map(|end| self.at_slot(end).radius());
             let half = across * from.min(to);
             polygon(layer, [a - half, b - half, b + half, a + half], color);

@@ -19,7 +19,7 @@ pub use fixture_def::{SolidDef, ZoneDef};
 pub use fixtures::Fixture;
 pub(crate) use fixtures::Fixtures;
 pub use motion::{Motion, Repeat};
-pub(crate) use obstacles::{Contact, Obstacles, Piece, Probe};
+pub(crate) use obstacles::{Contact, ONE_WAY_UPNESS, Obstacles, Piece, Probe};
 pub(crate) use push::{Hold, Pushed};
 pub use room::{Edge, Room};
 pub(crate) use search::Search;

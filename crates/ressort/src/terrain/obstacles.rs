@@ -8,7 +8,7 @@ use crate::scalar::Bounded;
 use glam::DVec2;
 
 /// A one-way face holds a body only if it looks up at least this much (about 84° from level).
-const ONE_WAY_UPNESS: f64 = 0.1;
+pub(crate) const ONE_WAY_UPNESS: f64 = 0.1;
 
 /// A convex part of something that is in the way.
 #[derive(Clone, Copy, Debug)]

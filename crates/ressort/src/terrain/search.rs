@@ -3,7 +3,7 @@
 use super::{Contact, Obstacles, Piece, Probe, Role, Roles, Terrain};
 use crate::event::Hit;
 use crate::geometry::{Bounds, Convex, Corridor, ShapeHit, Touch};
-use crate::handle::Collider;
+use crate::handle::{CharacterId, Collider};
 use glam::DVec2;
 
 pub(crate) struct Search<'a, Others> {
@@ -12,6 +12,8 @@ pub(crate) struct Search<'a, Others> {
     pub mask: u32,
     pub roles: Roles,
     pub up: DVec2,
+    /// The character that asks, if one does.
+    pub ignore: Option<CharacterId>,
 }
 
 /// The first hit found so far, and when it came.
@@ -40,7 +42,12 @@ impl<'a, Others: Obstacles<'a>> Search<'a, Others> {
         visit: &mut impl FnMut(&Piece<'a>, &mut Corridor),
     ) {
         if let Some(others) = &self.others {
-            others.visit(corridor, self.mask, self.roles, visit);
+            let ignored = self.ignore.map(Collider::Character);
+            others.visit(corridor, self.mask, self.roles, &mut |piece, corridor| {
+                if Some(piece.collider) != ignored {
+                    visit(piece, corridor);
+                }
+            });
         }
     }
 
@@ -108,7 +115,7 @@ impl<'a, Others: Obstacles<'a>> Search<'a, Others> {
                     delta,
                 )
             }
-            (_, Collider::Character(_)) => !touch.starts_inside(),
+            (_, Collider::Character(_)) => self.ignore.is_some() || !touch.starts_inside(),
             _ => true,
         };
         if let Some(touch) = pair.sweep(delta, slop).filter(counts) {

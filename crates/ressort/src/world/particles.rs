@@ -54,6 +54,7 @@ impl World {
     }
 
     /// The centres of these particles at once. Any that is not in this world is left out.
+    #[doc(hidden)]
     pub fn positions_of<P: From<Vec2>>(&self, ids: &[ParticleId]) -> Vec<P> {
         self.state.particles.positions_of(ids, &self.lineage, self.workers.simd)
     }

@@ -5,7 +5,7 @@ use crate::character::Company;
 use crate::error::{Check, Result};
 use crate::event::Hit;
 use crate::geometry::{Rect, Shape};
-use crate::handle::{Collider, ParticleId};
+use crate::handle::{CharacterId, Collider, ParticleId};
 use crate::terrain::{Role, Roles, Search};
 use glam::Vec2;
 
@@ -20,8 +20,11 @@ pub struct Filter {
     pub mask: u32,
     /// One-way tiles and solids, which stop a ray or a cast only from above. On by default.
     pub one_ways: bool,
-    /// Characters. A ray or a cast ignores those that it starts inside. On by default.
+    /// Characters. On by default.
     pub characters: bool,
+    /// The character that looks or shoots, which is left out. With none, a ray or a cast leaves out
+    /// every character that it starts inside.
+    pub ignore: Option<CharacterId>,
     /// Zones and ladders. Off by default.
     pub zones: bool,
 }
@@ -29,7 +32,7 @@ pub struct Filter {
 impl Filter {
     /// Tiles and solids that block from every side, and nothing else: what stops sight.
     pub const WALLS: Self =
-        Self { mask: u32::MAX, one_ways: false, characters: false, zones: false };
+        Self { mask: u32::MAX, one_ways: false, characters: false, ignore: None, zones: false };
 
     #[inline]
     fn roles(&self) -> Roles {
@@ -134,6 +137,7 @@ impl World {
             others: (filter.characters && !characters.ids().is_empty())
                 .then(|| characters.company()),
             mask: filter.mask,
+            ignore: filter.ignore,
             roles: filter.roles(),
             up: self.state.setting.up,
         }

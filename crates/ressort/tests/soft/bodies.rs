@@ -334,3 +334,23 @@ fn a_body_goes_with_its_last_particle_and_a_link_with_its_solid() {
     world.remove(parts[0]).unwrap();
     assert!(!world.contains(first) && world.contains(second));
 }
+
+#[test]
+fn a_crate_with_no_bounce_hardly_rebounds_even_off_a_lighter_one() {
+    for mass in [0.25, 1.0, 4.0, 16.0] {
+        in_three_frames(|rig| {
+            rig.bin(400.0);
+            rig.rigid(-25.0, -40.0, 50.0, 40.0);
+            let matter = Matter { mass, ..Matter::default() };
+            let def = ShapedDef { matter, ..rig.rect(-25.0, -200.0, 50.0, 40.0).into() };
+            let upper = rig.world.add_shaped(def).unwrap();
+            rig.until(|rig| rig.middle(upper).y > -64.0);
+            let mut highest = 0.0f64;
+            for _ in 0..40 {
+                rig.world.step();
+                highest = highest.max(-60.0 - rig.middle(upper).y);
+            }
+            assert!(highest < 0.1 * 120.0, "a mass of {mass} rose {highest}");
+        });
+    }
+}

@@ -154,3 +154,17 @@ fn a_character_whose_mask_lacks_the_first_layer_meets_no_particle() {
     world.apply_impulse(ghost, (40.0, 0.0)).unwrap();
     assert_eq!(world.character(ghost).unwrap().velocity(), Vec2::new(2.0, 0.0));
 }
+
+#[test]
+fn a_ray_that_ignores_its_shooter_hits_point_blank() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 0.0))).unwrap();
+    let [hero, orc, far] = [0.0, 4.0, 50.0]
+        .map(|x| world.add_character(Rect::from_centre((x, 0.0), (12.0, 12.0))).unwrap());
+    let first = |ignore| {
+        let filter = Filter { ignore, ..Filter::default() };
+        let hit = world.cast_ray_with((0.0, 0.0), (100.0, 0.0), filter).unwrap().unwrap();
+        (hit.collider, hit.distance)
+    };
+    assert_eq!(first(Some(hero)), (Collider::Character(orc), 0.0));
+    assert_eq!(first(None), (Collider::Character(far), 44.0));
+}

@@ -3,21 +3,6 @@
 use crate::support::*;
 use rand::RngExt;
 
-/// The energy in the springs that swing slowly enough for a substep to follow. The others act as
-/// rods: what they are stretched by is an error, which never comes back as motion.
-fn in_springs(world: &World) -> f64 {
-    let stored = |(_, link): (_, Link)| {
-        let [a, b] = link.anchors().map(|end| world.particle(end.particle()?).ok());
-        let (a, b, def) = (a?, b?, link.def());
-        let stiffness =
-            def.stiffness.filter(|it| it * (1.0 / a.mass() + 1.0 / b.mass()) < 240.0 * 240.0)?;
-        let stretch = a.position().distance(b.position()) - def.length?;
-        let slack = def.kind == if stretch < 0.0 { LinkKind::Rope } else { LinkKind::Strut };
-        (!slack).then_some(f64::from(0.5 * stiffness * stretch * stretch))
-    };
-    world.links().filter_map(stored).sum()
-}
-
 #[test]
 fn random_graphs_stay_finite_and_gain_no_energy() {
     let mut gains = Vec::new();
@@ -54,10 +39,9 @@ fn random_graphs_stay_finite_and_gain_no_energy() {
         let (first, mut gain) = (world.energy(), 0.0f64);
         for _ in 0..240 {
             world.step();
-            let Energy { kinetic, gravitational, .. } = world.energy();
-            assert!(kinetic.is_finite() && gravitational.is_finite(), "seed {seed}");
-            let total = kinetic + gravitational + in_springs(&world);
-            gain = gain.max((total - first.total()) / first.kinetic.max(kinetic));
+            let now = world.energy();
+            assert!(now.total().is_finite(), "seed {seed}");
+            gain = gain.max((now.total() - first.total()) / first.kinetic.max(now.kinetic));
         }
         gains.extend((gain > 1e-5).then_some((seed, gain)));
     }

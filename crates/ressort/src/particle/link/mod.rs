@@ -62,7 +62,7 @@ impl Style {
             && matches!(self.anchor, Some(Anchor::Point(_) | Anchor::Solid(..)))
     }
 
-    fn is_special(&self) -> bool {
+    pub fn is_special(&self) -> bool {
         self.anchor.is_some() || self.def.kind == LinkKind::Pin
     }
 }

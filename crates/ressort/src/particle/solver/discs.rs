@@ -6,7 +6,7 @@
 use super::Tick;
 use super::colours::{Colours, Seat};
 use super::members::{LIVELY, MARGIN, Member, Members, PAIRED, STRIKES, Spot, Survey, VISITOR};
-use super::memory::{Kept, Key, Pairs, name_pair};
+use super::memory::{ContactKey, Kept, Pairs, name_pair};
 use super::nodes::{GROUND, Motion, Nodes};
 use super::recall::Recall;
 use super::strikes::{Source, Strike};
@@ -62,7 +62,7 @@ impl Kept {
         self.slots.clear();
         self.searched.clear();
         self.pairs.clear();
-        self.presses.retain(|press| press.1.kind() != Key::PARTICLE);
+        self.presses.retain(|press| press.1.kind() != ContactKey::PARTICLE);
     }
 
     /// Takes these pairs for its own. Those that it had before keep their impulses.
@@ -77,11 +77,11 @@ impl Kept {
         if pairs.is_empty() && !members.edges.is_empty() {
             return self.forget_pairs();
         }
-        let handed_on = self.presses.iter().filter(|press| press.1.kind() == Key::PARTICLE);
+        let handed_on = self.presses.iter().filter(|press| press.1.kind() == ContactKey::PARTICLE);
         recall.clear(WIDTH * self.pairs.len() + handed_on.clone().count());
         self.each_pair(|press| recall.insert(press));
         handed_on.for_each(|&press| recall.insert(press));
-        self.presses.retain(|press| press.1.kind() != Key::PARTICLE);
+        self.presses.retain(|press| press.1.kind() != ContactKey::PARTICLE);
 
         let particles = &members.all[..members.particles];
         let slot = |it: &Member| {

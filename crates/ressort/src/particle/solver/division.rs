@@ -7,7 +7,7 @@
 
 use super::Visitor;
 use super::islands::Forest;
-use super::memory::{Kept, Key, Memory, Press, Trace};
+use super::memory::{ContactKey, Kept, Memory, Press, Trace};
 use crate::handle::Id;
 use crate::lists::resize;
 use crate::particle::Particles;
@@ -188,8 +188,8 @@ impl Particles {
         for old in std::mem::take(&mut self.memory.patches) {
             let hand_on = |Press(owner, key, impulse)| {
                 let other = match key.kind() {
-                    Key::PARTICLE => Some(key.which()),
-                    Key::EDGE => self.links.find(key.which()).map(|link| link.ends[0]),
+                    ContactKey::PARTICLE => Some(key.which()),
+                    ContactKey::EDGE => self.links.find(key.which()).map(|link| link.ends[0]),
                     _ => None,
                 };
                 let [home, other] = [owner, other.unwrap_or(owner)].map(|it| self.home_of_slot(it));

@@ -9,11 +9,16 @@ use super::division::Address;
 use super::islands::Islands;
 use super::members::{FIXED, RESTED, SUPPORTED, VISITOR};
 use super::nodes::GROUND;
-use super::pace::SUBSTEPS_A_SECOND;
+use super::pace::is_followed;
 use super::patch::Patch;
 use crate::lists::refill;
+use crate::particle::link::Entry;
 use crate::particle::{Anchor, LinkKind};
 use glam::{DVec2, Vec2};
+
+/// The two places of a [course](Patch::course).
+const START: usize = 0;
+const END: usize = 1;
 
 /// The sums of one island. Places are from its first member's.
 #[derive(Clone, Copy, Default)]
@@ -52,18 +57,19 @@ impl Ledger {
     }
 }
 
-pub fn govern(
-    patches: &mut [Patch],
-    islands: &mut Islands,
-    ledgers: &mut Vec<Ledger>,
-    tick: &Tick,
-) {
+/// Sums all that it can while the links still have the tensions of the last tick.
+pub fn open(patches: &[Patch], islands: &mut Islands, ledgers: &mut Vec<Ledger>, tick: &Tick) {
     refill(ledgers, islands.count_off(tick, patches), Ledger::default());
     for patch in &patches[1..] {
         patch.count_motion(tick, islands, ledgers);
         patch.count_bodies(tick, islands, ledgers);
     }
-    count_links(patches, tick, islands, ledgers);
+    count_links(patches, tick, islands, ledgers, START);
+}
+
+/// Once they have their new tensions, takes out what each island has gained.
+pub fn close(patches: &mut [Patch], islands: &Islands, ledgers: &mut [Ledger], tick: &Tick) {
+    count_links(patches, tick, islands, ledgers, END);
     for Patch { members, nodes, .. } in &mut patches[1..] {
         let columns = members.spots.iter().zip(&mut nodes.motions);
         for (member, (spot, motion)) in members.all.iter().zip(columns) {
@@ -142,8 +148,10 @@ impl Patch {
             let Some(soft) = self.members.soft(tick, numbers.start) else { continue };
             let (ledger, mass) = (&mut ledgers[islands.of(first)], first.material(tick).mass);
             let courses = numbers.map(|number| self.course(tick, number));
-            let [before, after] = [0, 1].map(|at| soft.strain(courses.clone().map(|it| it[at])));
-            ledger.gain += storing(soft.shape_stiffness(), 1.0 / mass) * (after - before);
+            let [before, after] =
+                [START, END].map(|at| soft.strain(courses.clone().map(|it| it[at])));
+            let stiffness = soft.shape_stiffness().filter(|&it| is_followed(it, 1.0 / mass));
+            ledger.gain += f64::from(stiffness.unwrap_or(0.0)) * (after - before);
             let way: f64 = courses.map(|[start, end]| start.distance(end)).sum();
             ledger.powered |= effort.is_infinite();
             ledger.gain -= f64::from(mass) * f64::from(effort) * way;
@@ -151,40 +159,36 @@ impl Patch {
     }
 }
 
-/// The stiffness with which a spring stores energy. What one that is too stiff for the usual
-/// substep is stretched by is error, and stores none.
-fn storing(stiffness: Option<f32>, give: f32) -> f64 {
-    let most = SUBSTEPS_A_SECOND * SUBSTEPS_A_SECOND / f64::from(give);
-    stiffness.map(f64::from).filter(|&it| it < most).unwrap_or(0.0)
-}
-
-fn count_links(patches: &[Patch], tick: &Tick, islands: &Islands, ledgers: &mut [Ledger]) {
-    for link in tick.store.links.all() {
-        let (Address { home, number }, def) =
-            (tick.directory.of_slot(tick.store, link.ends[0]), &link.style.def);
+/// Takes away the energy in the links at the start, or adds that at the end.
+fn count_links(
+    patches: &[Patch],
+    tick: &Tick,
+    islands: &Islands,
+    ledgers: &mut [Ledger],
+    when: usize,
+) {
+    let links = &tick.store.links;
+    let elastic = |link: &Entry| link.style.def.stiffness.is_some() || link.style.is_special();
+    for link in links.all().filter(elastic) {
+        let Address { home, number } = tick.directory.of_slot(tick.store, link.ends[0]);
         let patch = &patches[home as usize];
         let ledger = &mut ledgers[islands.of(patch.members.get(number))];
-        let own = patch.members.spot(number).give();
-        let ([from, to], give) = match link.style.anchor {
+        let give = |number| 1.0 / patch.members.get(number).material(tick).mass;
+        let (far, far_give) = match link.style.anchor {
             None => {
                 let far = tick.number(link.ends[1]);
-                (patch.course(tick, far), own + patch.members.spot(far).give())
+                (patch.course(tick, far)[when], give(far))
             }
-            Some(Anchor::Point(point)) => ([point.as_dvec2(); 2], own),
+            Some(Anchor::Point(point)) => (point.as_dvec2(), 0.0),
             _ => {
                 ledger.powered = true;
                 continue;
             }
         };
-        let stored = |distance: f64| {
-            let stretch = def.kind.resisted(distance - f64::from(link.length));
-            0.5 * stretch * stretch
-        };
-        let stiffness = storing(def.stiffness, give);
-        ledger.powered |= def.kind == LinkKind::Pin && !link.style.nails();
-        if give > 0.0 {
-            let [start, end] = patch.course(tick, number);
-            ledger.gain += stiffness * (stored(end.distance(to)) - stored(start.distance(from)));
-        }
+        // It may be a hand that drags.
+        ledger.powered |= link.style.def.kind == LinkKind::Pin && !link.style.nails();
+        let distance = patch.course(tick, number)[when].distance(far);
+        let stored = links.stored_in(link, distance, give(number) + far_give);
+        ledger.gain += if when == START { -stored } else { stored };
     }
 }

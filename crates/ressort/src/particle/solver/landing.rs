@@ -130,7 +130,8 @@ impl Results {
             residue: (moved - travel).lanes(),
             room: room.to_array(),
         };
-        let clear = room.simd_gt(zero) & velocity.dot(Wide(zero, zero)).simd_eq(zero);
+        let finite = velocity.dot(Wide(zero, zero)).simd_eq(zero);
+        let clear = room.simd_gt(zero) & finite;
         for lane in lanes_of(u64::from(self.lanes) & !clear.to_bitmask()) {
             let particle = (first + lane, Vec2::new(x[lane], y[lane]), radii[lane]);
             self.look_closer(job, particle, &mut ends, report);

@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 /// What a particle touches: a kind in the top bits, and a slot or a digest below.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
-pub struct Key(pub(super) u32);
+pub struct ContactKey(pub(super) u32);
 
-impl Key {
+impl ContactKey {
     pub const PARTICLE: u32 = 0;
     pub const EDGE: u32 = 1;
     pub const TERRAIN: u32 = 2;
@@ -44,7 +44,7 @@ impl Key {
 /// A contact that pressed: the slot of its particle, what that touched, and the impulse on it.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
-pub struct Press(pub u32, pub Key, pub Vec2);
+pub struct Press(pub u32, pub ContactKey, pub Vec2);
 
 /// Eight pairs of discs, of which no two share a member.
 #[derive(Clone, Copy, Debug, Default)]
@@ -130,8 +130,8 @@ impl Kept {
 
 /// The owner and the key of a pair of slots, and the sign that an impulse on the first has there.
 #[inline]
-pub fn name_pair(a: u32, b: u32) -> (u32, Key, f32) {
-    (a.min(b), Key::new(Key::PARTICLE, a.max(b)), f32::from(i8::from(a < b) * 2 - 1))
+pub fn name_pair(a: u32, b: u32) -> (u32, ContactKey, f32) {
+    (a.min(b), ContactKey::new(ContactKey::PARTICLE, a.max(b)), f32::from(i8::from(a < b) * 2 - 1))
 }
 
 #[derive(Clone, Debug)]

@@ -1,23 +1,34 @@
 //! Moves the particles that are linked, or near enough to touch: all others just fly.
 //!
-//! A tick is cut into substeps of about 1/480 s. Each is half a drift, a kick and half a drift, so
+//! A tick is cut into substeps of about 1/480 s (`pace`). Each is half a drift, a kick and half a drift, so
 //! free fall is exact and a spring keeps its swing. Positions are displacements from the start of
 //! the tick, and lose nothing far from the origin. In the kick, in this order:
 //!
-//! - pins and bend limits are solved one by one (`pins`, `bends`), and other links exactly along each strand (`strands`);
+//! - pins and bend limits are solved one by one (`pins`, `bends`), and other links exactly along each strand (`strand_kernel`);
 //! - bodies with an outline are drawn to their shape and area (`bodies`);
-//! - contacts are solved, between discs (`discs`) and then of all other kinds (`touching`).
+//! - contacts are solved, between discs (`discs`) and then of all other kinds (`touch_kernel`).
 //!
 //! Contacts start from the impulses of the last substep, so a deep pile needs one pass to stand
 //! still. Overlap is taken out of positions and never becomes speed. The tick ends with the swept
 //! test of free flight, so whatever the solver did, nothing has passed through terrain.
 //!
 //! A large world is divided into patches (`division`), which threads take side by side (`patch`).
-//! Contacts between two patches are solved after those, in each substep (`seam`).
+//! Contacts between two patches are solved after those, in each substep (`seam`). What is still
+//! sleeps (`islands`), and an overloaded island is kept from gaining energy (`governor`).
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | member | A particle or a character that a patch lists. |
+//! | visitor | A character. It is the guest of one patch. |
+//! | node | A point that has a motion: a member, the ground, or a moving anchor. |
+//! | give | One over a mass; zero for what cannot be moved. |
+//! | room | How far something is known to be from terrain. |
+//! | touch | Any contact but that of two discs. |
 
 mod bends;
 mod bodies;
 mod colours;
+mod corners;
 mod discs;
 mod division;
 mod extent;
@@ -36,20 +47,21 @@ mod pins;
 mod recall;
 mod response;
 mod roll;
-mod rows;
 mod seam;
 mod short;
 mod sift;
 mod stands;
-mod strands;
+mod strand_kernel;
+mod strand_rows;
 mod strikes;
-mod touches;
-mod touching;
+mod touch;
+mod touch_kernel;
 mod visitors;
 mod wide;
 
-pub(super) use memory::{Key, Memory, Press};
+pub(super) use memory::{ContactKey, Memory, Press};
 pub(super) use near::nearest;
+pub(super) use pace::is_followed;
 pub(crate) use visitors::{Shove, Visitor};
 
 use super::Particles;
@@ -247,11 +259,17 @@ impl Solver {
         self.note_bearers(&mut store.memory);
         self.find_footings(store, dt);
         self.shove_visitors(store, stage.setting.up.as_vec2(), dt);
-        self.strain(store, stage);
         store.memory.set_pace(&self.patches, dt / substeps as f32, dt);
-        if store.memory.refinement > 0.0 {
+        let overloaded =
+            store.memory.refinement > 0.0 || self.patches.iter().any(|it| it.burden.gave_way);
+        if overloaded {
             let tick = Tick::new((store, &self.directory), around, substeps);
-            governor::govern(&mut self.patches, &mut self.islands, &mut self.ledgers, &tick);
+            governor::open(&self.patches, &mut self.islands, &mut self.ledgers, &tick);
+        }
+        self.strain(store, stage);
+        if overloaded {
+            let tick = Tick::new((store, &self.directory), around, substeps);
+            governor::close(&mut self.patches, &self.islands, &mut self.ledgers, &tick);
         }
         true
     }

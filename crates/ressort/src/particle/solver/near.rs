@@ -71,7 +71,7 @@ pub struct Search {
     on_edges: Vec<[u32; 2]>,
     in_rings: Vec<[u32; 2]>,
     own_edges: Vec<[u32; 2]>,
-    /// For each member, the ring that it is trapped in.
+    /// For each member, the ring that it is trapped in. Until then it serves for counting.
     captors: Vec<u32>,
     /// For each ring, whether its outline crosses itself. Its own contacts would keep it so.
     tangled: Vec<bool>,
@@ -204,7 +204,7 @@ impl Search {
 
     /// Drops the candidates that are linked, or that are more than can be needed.
     fn thin(&mut self, tick: &Tick, members: &Members) {
-        let Self { discs, on_edges, in_rings, captors, .. } = self;
+        let Self { discs, on_edges, in_rings, captors: counts, .. } = self;
         let store = tick.store;
         if !(store.links.is_empty() && store.softs.all.is_empty()) {
             discs.retain(|pair| {
@@ -214,9 +214,9 @@ impl Search {
                 (body == NONE || body != other) && !(a.is(LINKED) && b.is(LINKED) && linked())
             });
         }
-        sift::thin_discs(discs, members, captors);
-        sift::thin_on_edges(on_edges, members, captors);
-        sift::thin_in_rings(in_rings, members, captors);
+        sift::thin_discs(discs, members, counts);
+        sift::thin_on_edges(on_edges, members, counts);
+        sift::thin_in_rings(in_rings, members, counts);
     }
 
     #[inline(never)]

@@ -9,7 +9,7 @@ use super::patch::Patch;
 use super::{Memory, Tick};
 use crate::scalar::Bounded;
 
-pub const SUBSTEPS_A_SECOND: f64 = 480.0;
+const SUBSTEPS_A_SECOND: f64 = 480.0;
 /// With no links, and gravity under this many radii a second squared, half as many will do.
 const LIGHT: f32 = 150.0;
 /// The most that links and piles multiply the usual substeps by.
@@ -17,10 +17,17 @@ pub const MOST_REFINEMENT: f32 = 12.0;
 pub const MOST_PRESSURE: f32 = 3.0;
 /// Substeps are added until no strand bears more than this share of its greatest load.
 const EASY_STRAND: f32 = 0.3;
-/// Likewise for the load of a patch's discs. At three times this a pile begins to crush.
-const EASY_PILE: f32 = 0.05;
+/// Likewise for the load of a patch's discs. At twice this a pile begins to crush.
+const EASY_PILE: f32 = 0.06;
+/// Each change of pace shakes a pile, so it keeps its substeps while it needs this share of them.
+const STEADY: f32 = 0.8;
 /// Substeps are added at once, but only this share of them goes in a tick.
 const RELIEF: f32 = 0.02;
+
+/// Whether the usual substep can follow the swing of a spring. One that it cannot acts as a rod.
+pub fn is_followed(stiffness: f32, give: f32) -> bool {
+    f64::from(stiffness) * f64::from(give) < SUBSTEPS_A_SECOND * SUBSTEPS_A_SECOND
+}
 
 impl Tick<'_> {
     pub(super) fn substeps_for(&self, least_radius: f32) -> u32 {
@@ -42,12 +49,14 @@ impl Memory {
             |load: fn(&Patch) -> f32| patches.iter().map(load).fold(0.0, |a, b| b.at_least(a));
         let follow = |now: f32, wanted: f32| wanted.at_least((1.0 - RELIEF) * now);
 
-        let (now, load) = (1.0 + self.refinement, greatest(|it| it.load) * (h / dt));
+        let (now, load) = (1.0 + self.refinement, greatest(|it| it.burden.load) * (h / dt));
         let wanted = follow(now, now * (load / EASY_STRAND).sqrt());
         self.refinement = wanted.at_least(1.0).at_most(MOST_REFINEMENT) - 1.0;
 
         let now = 1.0 / (h * SUBSTEPS_A_SECOND as f32);
         let wanted = now * (greatest(|it| it.discs.load) / EASY_PILE).sqrt();
+        let wanted =
+            if wanted < STEADY * self.pressure { 0.0 } else { wanted.at_least(self.pressure) };
         self.pressure = follow(self.pressure, wanted).at_most(MOST_PRESSURE);
     }
 }

@@ -12,11 +12,11 @@ use super::near::{Near, Search};
 use super::nodes::Nodes;
 use super::pins::Pins;
 use super::recall::Recall;
-use super::rows::Strands;
 use super::seam::{Border, Marking};
+use super::strand_rows::{Burden, Strands};
 use super::strikes::Strike;
-use super::touches::Contacts;
-use super::touching::Touching;
+use super::touch::Contacts;
+use super::touch_kernel::Touching;
 use crate::event::Event;
 use crate::handle::Collider;
 use crate::lists::{append, trim};
@@ -57,8 +57,7 @@ pub struct Patch {
     pub woken: Vec<u32>,
     /// The driven bodies that something presses on, each with the way out of that.
     pub footings: Vec<(u32, Vec2)>,
-    /// As `Strands::greatest_load`.
-    pub load: f32,
+    pub burden: Burden,
 }
 
 /// The buffers of one thread.
@@ -201,12 +200,12 @@ impl Patch {
             false => kept.presses.clear(),
         }
         footings.clear();
-        self.load = 0.0;
+        self.burden = Burden::default();
         if !self.busy {
             return;
         }
         let (level, strands) = (tick.workers.simd, &self.strands);
-        self.load = dispatch!(narrow level, simd => strands.greatest_load(simd, &members.spots));
+        self.burden = dispatch!(narrow level, simd => strands.burden(simd, &members.spots));
         let driven =
             |body: u32| store.softs.all.get(body as usize).is_some_and(|it| it.driver.is_some());
         self.touching.each_felt(|touch| {

@@ -1,6 +1,6 @@
 //! Finds the impulse that a contact ended the last tick with.
 
-use super::memory::{Key, Press};
+use super::memory::{ContactKey, Press};
 use crate::lists::{append, refill};
 use glam::Vec2;
 
@@ -26,7 +26,7 @@ impl Recall {
     }
 
     #[inline]
-    fn bucket(&self, owner: u32, key: Key) -> usize {
+    fn bucket(&self, owner: u32, key: ContactKey) -> usize {
         let mixed = (u64::from(owner) << 32 | u64::from(key.0)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         (((mixed >> 32) * self.heads.len() as u64) >> 32) as usize
     }
@@ -39,7 +39,7 @@ impl Recall {
     }
 
     #[inline]
-    pub fn get(&self, owner: u32, key: Key) -> Vec2 {
+    pub fn get(&self, owner: u32, key: ContactKey) -> Vec2 {
         let (mut at, name) = (self.heads[self.bucket(owner, key)], [owner, key.0]);
         // Most chains are this short, and going on regardless costs less than guessing their end.
         for _ in 0..2 {

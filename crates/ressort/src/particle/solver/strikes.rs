@@ -6,9 +6,9 @@
 use super::Tick;
 use super::colours::Seat;
 use super::members::Members;
-use super::memory::Key;
+use super::memory::ContactKey;
 use super::patch::Patch;
-use super::touches::Touch;
+use super::touch::Touch;
 use crate::event::{Event, Hit};
 use crate::handle::Collider;
 use crate::scalar::Bounded;
@@ -75,7 +75,7 @@ impl Patch {
             Source::Discs(seat) => self.discs.get(&self.kept.pairs, seat),
         };
         let normal = self.members.offset(&self.nodes, [a, b]).normalize_or_zero();
-        let touch = Touch::new(Key::default(), normal, 0.0, 0.0);
+        let touch = Touch::new(ContactKey::default(), normal, 0.0, 0.0);
         touch.with_point(&self.members, a).with_ends(&self.members, [b; 2])
     }
 

@@ -7,11 +7,11 @@
 
 use super::division::Address;
 use super::members::{ASLEEP, Edge, LINKED, MARGIN, Member, SOLID, Spot, VISITOR};
-use super::memory::Key;
+use super::memory::ContactKey;
 use super::near::Near;
 use super::nodes::Motion;
 use super::patch::Patch;
-use super::touches::{Contacts, Touch};
+use super::touch::{Contacts, Touch};
 use super::{Solver, Tick};
 use crate::event::Hit;
 use crate::geometry::{Convex, Pair};
@@ -97,7 +97,7 @@ impl Contacts<'_, '_> {
             if self.is_shot_from(number, point, visitor, obstacle) {
                 continue;
             }
-            let key = Key::new(Key::CHARACTER, visitor.id.slot());
+            let key = ContactKey::new(ContactKey::CHARACTER, visitor.id.slot());
             let collider = Collider::Particle(store.ids()[self.members.get(point).index as usize]);
             self.add_visit(number, [point; 2], (key, collider), measure);
         }
@@ -112,7 +112,7 @@ impl Contacts<'_, '_> {
                 let (normal, gap, along) = visitor.against_edge(at, b - a, outward * side)?;
                 Some((normal, gap - f64::from(radius), along))
             };
-            let key = Key::new(Key::CHARACTER_ON_EDGE, visitor.id.slot());
+            let key = ContactKey::new(ContactKey::CHARACTER_ON_EDGE, visitor.id.slot());
             let collider = Collider::Link(store.links.id(link));
             if side > 0.0 || ring == NONE {
                 self.add_visit(number, ends, (key, collider), measure);
@@ -136,7 +136,7 @@ impl Contacts<'_, '_> {
         &mut self,
         number: u32,
         ends: [u32; 2],
-        (key, collider): (Key, Collider),
+        (key, collider): (ContactKey, Collider),
         measure: impl Fn(DVec2) -> Option<(DVec2, f64, f64)>,
     ) {
         let (tick, members) = (self.tick, &*self.members);

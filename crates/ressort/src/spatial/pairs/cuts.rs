@@ -4,7 +4,7 @@
 //! is made once the strip is full enough and few boxes cross, which bounds the copies: strips grow
 //! wide where boxes are long. The axis whose strips hold the fewest possible pairs wins.
 
-use super::at_least;
+use super::grown_to;
 use super::sample::{Ruler, Sample};
 use crate::geometry::Rect;
 
@@ -62,7 +62,7 @@ impl Cuts {
     fn try_axis(&mut self, axis: usize, thrift: f32) -> f64 {
         let slots = self.sample.rects.len() * SLOTS_PER_SAMPLE;
         let ruler = self.sample.ruler(axis, slots);
-        let tally = at_least(&mut self.tally, slots);
+        let tally = grown_to(&mut self.tally, slots);
         tally.fill([0; 2]);
         for rect in &self.sample.rects {
             let [first, last] = ruler.span(rect);

@@ -2,7 +2,7 @@
 
 use super::cuts::Plan;
 use super::strip::{Strip, Strips, guest_bit};
-use super::{at_least, counts_to_starts};
+use super::{counts_to_starts, grown_to};
 use crate::geometry::Rect;
 
 /// Some boxes, grouped by strip.
@@ -21,14 +21,14 @@ impl Deal {
     #[inline(always)]
     pub fn fill(&mut self, plan: &Plan, rects: &[Rect], tag: impl Fn(usize) -> u32) {
         let (ruler, strip_of_slot) = (plan.ruler, &plan.strip_of_slot[..]);
-        let spans = at_least(&mut self.spans, rects.len());
+        let spans = grown_to(&mut self.spans, rects.len());
         spans.iter_mut().zip(rects).for_each(|(span, rect)| *span = ruler.span(rect));
 
         let cursors = &mut self.ends;
         cursors.clear();
         cursors.resize(plan.strip_count(), 0);
         let cursors = &mut cursors[..];
-        let crossers = at_least(&mut self.crossers, rects.len());
+        let crossers = grown_to(&mut self.crossers, rects.len());
         let mut crosser_count = 0;
         for (source, span) in spans.iter_mut().enumerate() {
             let [first, last] = span.map(|slot| u32::from(strip_of_slot[slot as usize]));
@@ -45,8 +45,8 @@ impl Deal {
         }
 
         let total = counts_to_starts(cursors);
-        let dealt_rects = at_least(&mut self.dealt.rects, total);
-        let dealt_tags = at_least(&mut self.dealt.tags, total);
+        let dealt_rects = grown_to(&mut self.dealt.rects, total);
+        let dealt_tags = grown_to(&mut self.dealt.tags, total);
         let mut place = |rect: Rect, tag: u32, strip: u32| {
             let cursor = cursors[strip as usize];
             cursors[strip as usize] += 1;

@@ -102,7 +102,7 @@ impl PairFinder {
         if !all_sound(boxes) {
             return Err(refusal(boxes));
         }
-        let search = &mut at_least(&mut self.searchers, 1)[0].search;
+        let search = &mut grown_to(&mut self.searchers, 1)[0].search;
         search.clear(self.thins);
         search.run(self.workers.simd, |strip| {
             strip.rects.extend_from_slice(boxes);
@@ -115,7 +115,7 @@ impl PairFinder {
     fn deal(&mut self, boxes: &[Rect]) -> Result<()> {
         let Self { workers, cuts, deals, .. } = self;
         let length = piece_length(boxes.len());
-        let deals = at_least(deals, boxes.len().div_ceil(length));
+        let deals = grown_to(deals, boxes.len().div_ceil(length));
         let sound = AtomicBool::new(true);
         workers.run(boxes.chunks(length).zip(deals).enumerate(), |(number, (piece, deal))| {
             if dispatch!(workers.simd, _ => all_sound(piece)) {
@@ -133,7 +133,7 @@ impl PairFinder {
         let Self { workers, cuts, deals, searchers, pairs, thins } = self;
         let deals = &deals[..boxes.div_ceil(piece_length(boxes))];
         let strips = cuts.plan.strip_count();
-        let searchers = at_least(searchers, workers.threads_for(deals.len().min(strips)));
+        let searchers = grown_to(searchers, workers.threads_for(deals.len().min(strips)));
         let next = AtomicUsize::new(0);
         workers.run(searchers.iter_mut(), |Searcher { search, taken }| {
             search.clear(*thins);
@@ -167,7 +167,7 @@ fn join<'a>(
     strips: usize,
     pairs: &'a mut Vec<[u32; 2]>,
 ) -> &'a [[u32; 2]] {
-    let pairs = at_least(pairs, searchers.iter().map(|it| it.search.pairs.len()).sum());
+    let pairs = grown_to(pairs, searchers.iter().map(|it| it.search.pairs.len()).sum());
     let mut unfilled = &mut *pairs;
     let copies = (0..strips).map(|number| {
         let found = searchers.iter().find_map(|Searcher { search, taken }| {
@@ -196,7 +196,7 @@ fn piece_length(boxes: usize) -> usize {
 
 /// The first `count` items of a buffer that only ever grows. They hold what they last held.
 #[inline(always)]
-fn at_least<T: Default>(buffer: &mut Vec<T>, count: usize) -> &mut [T] {
+fn grown_to<T: Default>(buffer: &mut Vec<T>, count: usize) -> &mut [T] {
     if buffer.len() < count {
         buffer.resize_with(count, T::default);
     }

@@ -6,7 +6,7 @@
 
 use super::sample::{Ruler, Sample};
 use super::strip::{INDEX_BITS, Strip};
-use super::{at_least, counts_to_starts};
+use super::{counts_to_starts, grown_to};
 use crate::geometry::Rect;
 use fearless_simd::prelude::*;
 
@@ -54,10 +54,10 @@ impl Sweep {
         let slots = rects.len().min(Ruler::MOST_SLOTS);
         self.sample.draw(rects, SAMPLES);
         let ruler = self.sample.least_crowded_ruler(slots);
-        let spans = at_least(&mut self.spans, rects.len());
+        let spans = grown_to(&mut self.spans, rects.len());
         spans.iter_mut().zip(rects).for_each(|(span, rect)| *span = ruler.span(rect));
 
-        let cursors = at_least(&mut self.slot_ends, slots);
+        let cursors = grown_to(&mut self.slot_ends, slots);
         cursors.fill(0);
         spans.iter().for_each(|&[first, _]| cursors[first as usize] += 1);
         counts_to_starts(cursors);
@@ -87,7 +87,7 @@ impl Sweep {
         let padded = self.reach.len() + BLOCK;
         let [left, top, right, bottom] = self.columns.each_ref().map(|column| &column[..padded]);
         let tags = &self.tags[..padded];
-        let [owners, others] = self.found.each_mut().map(|found| at_least(found, BATCH + BLOCK));
+        let [owners, others] = self.found.each_mut().map(|found| grown_to(found, BATCH + BLOCK));
         let mut found = 0;
         for (place, &reach) in self.reach.iter().enumerate() {
             let (own_left, own_top) = (left[place], top[place]);
@@ -155,9 +155,9 @@ impl Sweep {
     fn lay_out(&mut self, strip: Strip) {
         let count = strip.len();
         let [left, top, right, bottom] =
-            self.columns.each_mut().map(|column| at_least(column, count + BLOCK));
+            self.columns.each_mut().map(|column| grown_to(column, count + BLOCK));
         left[count..].fill(f32::INFINITY);
-        let tags = &mut at_least(&mut self.tags, count + BLOCK)[..count];
+        let tags = &mut grown_to(&mut self.tags, count + BLOCK)[..count];
         let (left, top) = (&mut left[..count], &mut top[..count]);
         let (right, bottom) = (&mut right[..count], &mut bottom[..count]);
         for (place, &source) in self.order[..count].iter().enumerate() {

@@ -4,7 +4,7 @@ use super::Tick;
 use super::members::{ASLEEP, Members, Spot, outside};
 use super::nodes::Nodes;
 use super::response::Response;
-use super::strands::Work;
+use super::strand_kernel::Work;
 use super::wide::{Lanes, TINY, WIDTH, Wide, at_least, gather, load, write};
 use crate::lists::{append, refill, resize};
 use crate::particle::link::{Anchor, Entry, LinkKind, Links, Run};
@@ -14,6 +14,16 @@ use fearless_simd::{f32x8, prelude::*};
 /// A taut link resists sideways motion too, and a substep can follow that only while its impulse
 /// would move its ends by less than about their distance. A strand is held to this share.
 const MOST_LOAD: f32 = 0.8;
+/// A stiff link that is off its length by more than this share has given way.
+const MOST_ERROR: f32 = 0.05;
+
+/// The worst that some links have borne in a tick.
+#[derive(Clone, Copy, Default)]
+pub struct Burden {
+    /// The greatest share of `MOST_LOAD`, summed over the substeps.
+    pub load: f32,
+    pub gave_way: bool,
+}
 
 /// A node of each strand, and the link that leads to it.
 #[derive(Clone, Copy, Default)]
@@ -250,19 +260,25 @@ impl Strands {
         any
     }
 
-    /// The greatest share of its load that a strand bore, summed over the substeps.
+    /// The worst that its links have borne in this tick.
     #[cfg_attr(optimised, inline(always))]
-    pub fn greatest_load<S: Simd>(&self, simd: S, spots: &[Spot]) -> f32 {
+    pub fn burden<S: Simd>(&self, simd: S, spots: &[Spot]) -> Burden {
         let zero = f32x8::splat(simd, 0.0);
-        let (mut most, mut before) = (zero, Wide(zero, zero));
+        let (mut most, mut excess, mut before) = (zero, zero, Wide(zero, zero));
         for row in &self.rows {
             let (kind, origin) =
                 (&self.kinds[row.kind as usize], gather(simd, spots, &row.nodes).0);
             let span = kind.span(simd, origin, std::mem::replace(&mut before, origin));
-            let frailty = kind.frailty(simd, row, span.dot(span).sqrt());
-            most = at_least(load(simd, &row.total).abs() * frailty, most);
+            let (distance, length) = (span.dot(span).sqrt(), load(simd, &row.length));
+            let own = load(simd, &row.total).abs() * kind.frailty(simd, row, distance);
+            let (stretch, sense) = (distance - length, load(simd, &kind.sense));
+            let error =
+                sense.simd_eq(zero).select(stretch.abs(), stretch * sense) - length * MOST_ERROR;
+            most = at_least(own, most);
+            excess = at_least(own.simd_gt(zero).select(error, zero), excess);
         }
-        most.to_array().into_iter().fold(0.0, Bounded::at_least)
+        let load = most.to_array().into_iter().fold(0.0, Bounded::at_least);
+        Burden { load, gave_way: excess.simd_gt(zero).any_true() }
     }
 
     /// Visits each link of the rows with its slot, a number for its strand and its whole

@@ -4,13 +4,13 @@
 
 use super::Tick;
 use super::colours::{Colours, Seat};
-use super::members::{Edge, Member, Members, PRESSED, SPRINGY, STRIKES};
-use super::memory::Key;
+use super::members::{Edge, Member, Members, PRESSED, STRIKES};
+use super::memory::ContactKey;
 use super::near::{Near, nearest};
 use super::nodes::{GROUND, Motion, Nodes};
 use super::recall::Recall;
 use super::strikes::{Source, Strike};
-use super::touching::Touching;
+use super::touch_kernel::Touching;
 use crate::handle::Collider;
 use crate::particle::link::NONE;
 use crate::scalar::Bounded;
@@ -46,14 +46,14 @@ pub struct Touch {
     /// On the point.
     pub impulse: Vec2,
     /// Its force is remembered under this and its [owner](Members::owner).
-    pub key: Key,
+    pub key: ContactKey,
     pub profile: Profile,
 }
 
 impl Touch {
     /// A flat contact of the ground with itself, to build on.
     #[inline]
-    pub fn new(key: Key, normal: Vec2, gap: f32, reach: f32) -> Self {
+    pub fn new(key: ContactKey, normal: Vec2, gap: f32, reach: f32) -> Self {
         Self {
             nodes: [GROUND; 3],
             give: [0.0; 3],
@@ -160,7 +160,7 @@ impl Contacts<'_, '_> {
         }
         let moved = |end: usize| if touch.give[end] > 0.0 { touch.nodes[end] } else { GROUND };
         let seat = self.colours.seat([moved(0), moved(1), moved(2)])?;
-        self.touching.put(seat, &touch, marks & SPRINGY != 0);
+        self.touching.put(seat, &touch, marks);
         if (bounce > 0.0 || marks & STRIKES != 0) && !presses {
             self.watch(&touch, Source::Touch(seat, colliders()), bounce);
         }
@@ -212,7 +212,7 @@ impl Contacts<'_, '_> {
                     along,
                     friction: if own { 0.0 } else { friction.sqrt() },
                     profile: if trapped { Profile::Flat } else { Profile::Round },
-                    ..Touch::new(Key::new(Key::EDGE, link), normal, 0.0, reach)
+                    ..Touch::new(ContactKey::new(ContactKey::EDGE, link), normal, 0.0, reach)
                 };
                 let touch = touch.with_point(members, number).with_ends(members, ends);
                 let particle = || Collider::Particle(tick.store.ids()[point as usize]);

@@ -2,10 +2,10 @@
 
 use super::colours::Seat;
 use super::discs::{EASING, MOST_EASING, SLOP};
-use super::members::{Members, Spot};
-use super::memory::Key;
+use super::members::{LINKED, Members, SPRINGY, Spot};
+use super::memory::ContactKey;
 use super::nodes::Nodes;
-use super::touches::{Profile, Touch};
+use super::touch::{Profile, Touch};
 use super::wide::{
     Lanes, TINY, Wide, at_least, at_most, gather, lanes_of, load, read, scatter, scatter_add,
     within, write,
@@ -21,6 +21,9 @@ const CLOSED: f32 = 0.25;
 /// Links turn what is left of their error into speed. A contact that went on summing that speed
 /// would rock for ever, so one that presses on links forgets this share of its impulse in each substep.
 const LEAK: f32 = 0.4;
+/// A contact sums the impulse that stops a rigid body over several substeps, and going on with it
+/// would throw that back. So it forgets all once its sides part at this many reaches a second.
+const PARTING: f32 = 5.0;
 
 /// The fields of [`Touch`] that every kind keeps.
 #[derive(Clone, Copy, Default)]
@@ -38,6 +41,8 @@ struct Batch {
 #[derive(Clone, Copy, Default)]
 struct Flags {
     leaks: u8,
+    /// It is on a rigid body, and on nothing springy.
+    rigid: u8,
     /// It has pressed in some substep.
     pressed: u8,
 }
@@ -57,7 +62,7 @@ struct Frame {
 }
 
 /// A [`Frame`] in registers.
-struct Setting<S: Simd> {
+struct LoadedFrame<S: Simd> {
     give: [f32x8<S>; 3],
     offset: Wide<S>,
     edge: Wide<S>,
@@ -84,7 +89,7 @@ pub struct Touching {
 pub struct Felt {
     /// The nodes at the point and at the first end.
     pub sides: [u32; 2],
-    pub key: Key,
+    pub key: ContactKey,
     pub normal: Vec2,
     pub impulse: Vec2,
     /// It has pressed in some substep.
@@ -117,8 +122,9 @@ impl Touching {
         batch.wrapping_sub(self.batches.len() - self.frames.len())
     }
 
+    /// `marks` are those of its two sides.
     #[cfg_attr(optimised, inline(always))]
-    pub fn put(&mut self, seat: Seat, touch: &Touch, leaks: bool) {
+    pub fn put(&mut self, seat: Seat, touch: &Touch, marks: u16) {
         if seat.lane() == 0 {
             self.add_batch();
         }
@@ -129,7 +135,9 @@ impl Touching {
         write(&mut batch.impulse, lane, touch.impulse);
         (batch.along[lane], batch.friction[lane]) = (touch.along, touch.friction);
         batch.key[lane] = touch.key.0;
-        self.flags[seat.batch()].leaks |= u8::from(leaks) << lane;
+        let flags = &mut self.flags[seat.batch()];
+        flags.leaks |= u8::from(marks & SPRINGY != 0) << lane;
+        flags.rigid |= u8::from(marks & (LINKED | SPRINGY) == LINKED) << lane;
         let Some(frame) = self.frames.get_mut(frame) else { return };
         (0..3).for_each(|end| frame.give[end][lane] = touch.give[end]);
         write(&mut frame.offset, lane, touch.offset);
@@ -169,7 +177,7 @@ impl Touching {
         let frame = self.frames.get(self.frame_of(seat.batch()));
         Felt {
             sides: [batch.nodes[0][lane], batch.nodes[1][lane]],
-            key: Key(batch.key[lane]),
+            key: ContactKey(batch.key[lane]),
             normal: read(&batch.normal, lane),
             impulse: read(&batch.impulse, lane),
             pressed: self.flags[seat.batch()].pressed >> lane & 1 != 0,
@@ -189,10 +197,10 @@ impl Touching {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn setting<S: Simd>(&self, simd: S, batch: usize, spots: &[Spot]) -> Setting<S> {
+    fn load_frame<S: Simd>(&self, simd: S, batch: usize, spots: &[Spot]) -> LoadedFrame<S> {
         if let Some(frame) = self.frames.get(self.frame_of(batch)) {
             let [point, a, b] = &frame.give;
-            return Setting {
+            return LoadedFrame {
                 give: [load(simd, point), load(simd, a), load(simd, b)],
                 offset: Wide::load(simd, &frame.offset),
                 edge: Wide::load(simd, &frame.edge),
@@ -206,7 +214,7 @@ impl Touching {
         let (point, Wide(radius, give)) = gather(simd, spots, point);
         let (a, Wide(a_radius, a_give)) = gather(simd, spots, a);
         let (b, Wide(b_radius, b_give)) = gather(simd, spots, b);
-        Setting {
+        LoadedFrame {
             give: [give, a_give, b_give],
             offset: point - a,
             edge: b - a,
@@ -221,7 +229,8 @@ impl Touching {
     #[cfg_attr(optimised, inline(always))]
     pub fn warm<S: Simd>(&self, simd: S, spots: &[Spot], nodes: &mut Nodes) {
         for (number, batch) in self.batches.iter().enumerate() {
-            let shares = shares(self.setting(simd, number, spots).give, load(simd, &batch.along));
+            let shares =
+                shares(self.load_frame(simd, number, spots).give, load(simd, &batch.along));
             for (at, share) in batch.nodes.iter().zip(shares) {
                 scatter_add(&mut nodes.pushes, at, Wide::load(simd, &batch.impulse) * share);
             }
@@ -233,8 +242,8 @@ impl Touching {
         let (faces, rate) = (self.rounds.get(1).copied().unwrap_or(usize::MAX), 1.0 / h);
         for &number in &self.order {
             let number = number as usize;
-            let (setting, flags) = (self.setting(simd, number, spots), &mut self.flags[number]);
-            self.batches[number].solve(simd, (&setting, flags), nodes, number >= faces, rate);
+            let (frame, flags) = (self.load_frame(simd, number, spots), &mut self.flags[number]);
+            self.batches[number].solve(simd, (&frame, flags), nodes, number >= faces, rate);
         }
     }
 }
@@ -251,14 +260,14 @@ impl Batch {
     fn measure<S: Simd>(
         &mut self,
         simd: S,
-        setting: &Setting<S>,
+        frame: &LoadedFrame<S>,
         point: Wide<S>,
         end: Wide<S>,
     ) -> f32x8<S> {
         let (zero, one, tiny) =
             (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0), f32x8::splat(simd, TINY));
-        let (curved, last) = (setting.profile.simd_gt(zero), Wide::load(simd, &self.normal));
-        let (offset, edge) = (setting.offset + point, setting.edge + end);
+        let (curved, last) = (frame.profile.simd_gt(zero), Wide::load(simd, &self.normal));
+        let (offset, edge) = (frame.offset + point, frame.edge + end);
         let nearest =
             at_most(at_least(offset.dot(edge) / at_least(edge.dot(edge), tiny), zero), one);
         let along = curved.select(nearest, load(simd, &self.along));
@@ -269,41 +278,42 @@ impl Batch {
         let way = way * (one / at_least(squared, tiny).sqrt());
         let normal = Wide::select(curved & squared.simd_gt(tiny), way, last);
         (self.normal, self.along) = (normal.lanes(), along.to_array());
-        let passed = setting.profile.simd_gt(one) & !inner;
-        passed.select(f32x8::splat(simd, 1e12), normal.dot(away) - setting.reach)
+        let passed = frame.profile.simd_gt(one) & !inner;
+        passed.select(f32x8::splat(simd, 1e12), normal.dot(away) - frame.reach)
     }
 
     #[cfg_attr(optimised, inline(always))]
     fn solve<S: Simd>(
         &mut self,
         simd: S,
-        (setting, flags): (&Setting<S>, &mut Flags),
+        (frame, flags): (&LoadedFrame<S>, &mut Flags),
         nodes: &mut Nodes,
         flush: bool,
         rate: f32,
     ) {
-        let (zero, reach) = (f32x8::splat(simd, 0.0), setting.reach);
+        let (zero, one, reach) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0), frame.reach);
         let (old, old_shares) =
-            (Wide::load(simd, &self.impulse), shares(setting.give, load(simd, &self.along)));
+            (Wide::load(simd, &self.impulse), shares(frame.give, load(simd, &self.along)));
         let all @ [point, a, b] = [
             gather(simd, &nodes.motions, &self.nodes[0]),
             gather(simd, &nodes.motions, &self.nodes[1]),
             gather(simd, &nodes.motions, &self.nodes[2]),
         ];
-        let gap = self.measure(simd, setting, point.0 - a.0, b.0 - a.0);
+        let gap = self.measure(simd, frame, point.0 - a.0, b.0 - a.0);
         let (normal, along) = (Wide::load(simd, &self.normal), load(simd, &self.along));
         let leaks = mask32x8::from_bitmask(simd, flags.leaks.into());
-        let shares = shares(setting.give, along);
+        let shares = shares(frame.give, along);
         let give = shares[0] + shares[1] * (along - 1.0) - shares[2] * along;
-        let mass = f32x8::splat(simd, 1.0) / at_least(give, f32x8::splat(simd, 1e-12));
+        let mass = one / at_least(give, f32x8::splat(simd, 1e-12));
 
         // While it presses it is closed: a gap that fed back into its impulse would make it chatter.
         let closed = !leaks & old.dot(normal).simd_gt(zero) & gap.simd_lt(reach * CLOSED);
         let leeway = closed.select(zero, at_least(gap, zero));
-        let glue = gap.simd_lt(reach).select(setting.glue, zero);
-        let stopping = old - (point.1 - a.1 - (b.1 - a.1) * along) * mass;
+        let glue = gap.simd_lt(reach).select(frame.glue, zero);
+        let relative = point.1 - a.1 - (b.1 - a.1) * along;
+        let stopping = old - relative * mass;
         let press = at_least(stopping.dot(normal) - leeway * mass * rate, zero - glue);
-        let grip = stopping.dot(normal.perp()) + setting.belt * mass;
+        let grip = stopping.dot(normal.perp()) + frame.belt * mass;
         let grip = within(grip, load(simd, &self.friction) * (press + glue));
         let impulse = normal * press + normal.perp() * grip;
         flags.pressed |= press.simd_gt(zero).to_bitmask() as u8;
@@ -314,9 +324,12 @@ impl Batch {
         };
         let drawn = closed & press.simd_gt(zero) & gap.simd_gt(zero);
         let ease = normal * (drawn.select(-gap * EASING, at_least(out, zero)) * mass);
-        let forgotten = impulse * leaks.select(f32x8::splat(simd, LEAK), zero);
+        let parts = relative.dot(normal).simd_gt(reach * PARTING)
+            & press.simd_gt(zero)
+            & mask32x8::from_bitmask(simd, flags.rigid.into());
+        let forgotten = impulse * leaks.select(f32x8::splat(simd, LEAK), parts.select(one, zero));
         self.impulse = (impulse - forgotten).lanes();
-        let forgets = flags.leaks != 0;
+        let forgets = flags.leaks != 0 || parts.any_true();
         let Nodes { motions, pushes, .. } = nodes;
         let (motions, pushes) = (&mut motions[..], &mut pushes[..]);
         macro_rules! push_on {

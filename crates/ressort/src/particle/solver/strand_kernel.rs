@@ -9,7 +9,7 @@
 
 use super::members::Spot;
 use super::nodes::Motion;
-use super::rows::{Bundle, Kind, Row, Strands};
+use super::strand_rows::{Bundle, Kind, Row, Strands};
 use super::wide::{Lanes, TINY, Wide, at_least, at_most, gather, load, scatter, within};
 use crate::lists::resize;
 use crate::parallel::{Workers, dispatch};
@@ -21,7 +21,7 @@ const ROWS_IN_A_JOB: usize = 512;
 /// More would only wait for their turn to write.
 const MOST_THREADS: usize = 4;
 
-/// Past this share of that load an impulse starts to lean, by this much for each unit more.
+/// Past this share of its greatest load an impulse starts to lean, by this much for each unit more.
 const LIGHT_LOAD: f32 = 0.003;
 const LEANING: f32 = 12.0;
 /// The most that a link is taken to turn in half a substep, in radians.
