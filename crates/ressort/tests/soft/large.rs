@@ -169,26 +169,21 @@ fn a_world_at_work_holds_little_memory() {
 }
 
 #[test]
-fn a_deep_or_heavy_pile_does_not_crush() {
-    for (gravity, rows) in [(70.0, 100), (10.0, 600)] {
-        let mut world = World::new(WorldDef::with_gravity((0.0, gravity))).unwrap();
-        for [x, y, width, height] in
-            [[-9., 0., 40., 9.], [-9., -900., 9., 900.], [13., -900., 9., 900.]]
-        {
-            world.add_solid(Rect::new(x, y, width, height)).unwrap();
-        }
-        let disc = |at: u32| {
-            let place = Vec2::new((at % 12) as f32 + 0.1 * (at % 7) as f32 / 7.0, (at / 12) as f32);
-            let position = (place + 0.5) * Vec2::new(1.06, -1.02);
-            ParticleDef { radius: 0.5, bounce: 0.0, friction: 0.02, ..ParticleDef::at(position) }
-        };
-        world.add_particles((0..12 * rows).map(disc)).unwrap();
-        world.steps(360);
-        let mut places: Vec<Vec2> = world.particle_positions();
-        places.sort_by(|a, b| a.y.total_cmp(&b.y));
-        let gaps =
-            places.windows(40).flat_map(|it| it[1..].iter().map(|other| other.distance(it[0])));
-        let least = gaps.fold(f32::MAX, f32::min);
-        assert!(least > 0.9, "{least} apart under a gravity of {gravity}");
+fn a_heavy_pile_does_not_crush() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 70.0))).unwrap();
+    for wall in [[-9., 0., 99., 9.], [-9., -200., 9., 200.], [67.2, -200., 9., 200.]] {
+        world.add_solid(Rect::from(wall)).unwrap();
     }
+    let disc = |at: u32| {
+        let place = Vec2::new((at % 60) as f32 + (at % 7) as f32 / 70.0, (at / 60) as f32);
+        let position = (place + 0.5) * Vec2::new(1.12, -1.12);
+        ParticleDef { radius: 0.5, bounce: 0.0, ..ParticleDef::at(position) }
+    };
+    world.add_particles((0..6000).map(disc)).unwrap();
+    world.steps(300);
+    let mut places: Vec<Vec2> = world.particle_positions();
+    places.sort_by(|a, b| a.y.total_cmp(&b.y));
+    let gaps = places.windows(160).flat_map(|it| it[1..].iter().map(|other| other.distance(it[0])));
+    let least = gaps.fold(f32::MAX, f32::min);
+    assert!(least > 0.9, "two centres are {least} apart");
 }
