@@ -8,6 +8,7 @@ use crate::geometry::Shape;
 use crate::lists::append;
 use crate::particle::ParticleDef;
 use crate::particle::link::{Anchor, LinkDef, LinkKind, check_force};
+use crate::scalar::unit;
 use glam::{DVec2, UVec2, Vec2};
 use std::f64::consts::{PI, TAU};
 
@@ -139,11 +140,6 @@ fn check_grid(check: Check, points: UVec2, spacing: f32) -> Result<()> {
 
 fn grid_place(at: UVec2, points: UVec2, spacing: f32) -> Vec2 {
     (at.as_vec2() - (points - 1).as_vec2() * 0.5) * spacing
-}
-
-fn unit(radians: f64) -> DVec2 {
-    let (sin, cos) = libm::sincos(radians);
-    DVec2::new(cos, sin)
 }
 
 /// The distance between the far ends of two arms that turn by this many degrees.
