@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict
 
+from ._ressort import Character as _Character
 from ._ressort import Controller, Group
 from ._types import Behaviours, Color, Edge, Numbers, Point, Rect, Response, Role, ShapeLike
 
@@ -145,6 +146,7 @@ class Link(Spring, total=False):
 
 class Matter(_Material, total=False):
     mass: float
+    density: float | None
     radius: float | None
 
 class _Soft(Matter, Data, total=False):
@@ -269,6 +271,7 @@ class Filter(TypedDict, total=False):
     mask: int
     one_ways: bool
     characters: bool
+    ignore: _Character | None
     zones: bool
 
 class Camera(TypedDict, total=False):

@@ -101,6 +101,16 @@ impl Body {
         slf.ask(|engine, id| engine.teleport(id, position.0))
     }
 
+    /// Changes its momentum by this much.
+    #[pyo3(signature = (impulse, **_others))]
+    fn apply_impulse(
+        slf: &Bound<'_, Self>,
+        impulse: Point,
+        _others: Option<Stray>,
+    ) -> PyResult<()> {
+        slf.ask(|engine, id| engine.apply_impulse(id, impulse.0))
+    }
+
     /// Holds a force on it until another is set, so that it acts alike at any frame rate.
     #[pyo3(signature = (force, **_others))]
     fn set_force(slf: &Bound<'_, Self>, force: Point, _others: Option<Stray>) -> PyResult<()> {

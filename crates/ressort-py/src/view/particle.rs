@@ -21,16 +21,6 @@ readings! { Particle: |engine, id| it = engine.particle(id);
 
 #[pymethods]
 impl Particle {
-    /// Changes its momentum by this much.
-    #[pyo3(signature = (impulse, **_others))]
-    fn apply_impulse(
-        slf: &Bound<'_, Self>,
-        impulse: Point,
-        _others: Option<Stray>,
-    ) -> PyResult<()> {
-        slf.ask(|engine, id| engine.apply_impulse(id, impulse.0))
-    }
-
     /// Holds it where it is. Remove the link that this gives to let go.
     fn pin<'py>(slf: &Bound<'py, Self>) -> Given<'py> {
         World::add(slf.world(), None, |engine| engine.pin(slf.id()))

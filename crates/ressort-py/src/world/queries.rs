@@ -8,11 +8,13 @@ use crate::view::{Bodies, Members};
 use pyo3::prelude::*;
 use ressort::{Filter, Hit, IVec2, Vec2};
 
-fn filter(keywords: Option<&Keywords>) -> PyResult<Filter> {
+fn filter(world: &World, keywords: Option<&Keywords>) -> PyResult<Filter> {
     let mut filter = Filter::default();
     if keywords.is_some() {
         let mut options = Options::new("query", keywords);
         filter.mask = options.take_as("mask")?.map_or(filter.mask, |Bits(bits)| bits);
+        let ignored = options.take("ignore").filter(|it| !it.is_none());
+        filter.ignore = ignored.map(|it| world.id_of(&it)).transpose()?;
         let Filter { one_ways, characters, zones, .. } = &mut filter;
         for (name, flag) in [("one_ways", one_ways), ("characters", characters), ("zones", zones)] {
             *flag = options.take_as(name)?.map_or(*flag, |Truth(flag)| flag);
@@ -26,7 +28,8 @@ fn filter(keywords: Option<&Keywords>) -> PyResult<Filter> {
 impl World {
     /// The first thing on the way from `start` to `end`, or None. Rays pass through particles.
     ///
-    /// Every query takes `mask`, `one_ways=True`, `characters=True` and `zones=False`.
+    /// Every query takes `mask`, `one_ways=True`, `characters=True`, `zones=False`, and a character
+    /// to `ignore`. With none to ignore, a ray leaves out every character that it starts inside.
     ///
     /// >>> world = rs.World()
     /// >>> tiles = world.add_tiles(["..#"], tile_size=16)
@@ -40,7 +43,7 @@ impl World {
         end: Point,
         options: Option<&Keywords>,
     ) -> Given<'py> {
-        let filter = filter(options)?;
+        let filter = filter(slf.get(), options)?;
         slf.get().ask(slf.py(), |engine| engine.cast_ray_with(start.0, end.0, filter))?.give(slf)
     }
 
@@ -52,7 +55,7 @@ impl World {
         ends: Table<2>,
         options: Option<&Keywords>,
     ) -> Given<'py> {
-        let (py, filter, ends) = (starts.py(), filter(options)?, ends.rows::<Vec2>());
+        let (py, filter, ends) = (starts.py(), filter(self, options)?, ends.rows::<Vec2>());
         let starts = Table::<2>::for_each_of::<Vec2>(starts, ends.len())?;
         let (rays, mut hits): (Vec<_>, _) = (starts.into_iter().zip(ends).collect(), Vec::new());
         self.detached(py, |core| core.engine().cast_rays(&rays, filter, &mut hits))?;
@@ -81,7 +84,7 @@ impl World {
         delta: Point,
         options: Option<&Keywords>,
     ) -> Given<'py> {
-        let filter = filter(options)?;
+        let filter = filter(slf.get(), options)?;
         slf.get().ask(slf.py(), |engine| engine.cast_shape(&shape.0, delta.0, filter))?.give(slf)
     }
 
@@ -92,7 +95,7 @@ impl World {
         point: Point,
         options: Option<&Keywords>,
     ) -> Given<'py> {
-        let filter = filter(options)?;
+        let filter = filter(slf.get(), options)?;
         slf.get().ask(slf.py(), |engine| engine.query_point(point.0, filter))?.give(slf)
     }
 
@@ -103,7 +106,7 @@ impl World {
         shape: AnyShape,
         options: Option<&Keywords>,
     ) -> Given<'py> {
-        let filter = filter(options)?;
+        let filter = filter(slf.get(), options)?;
         slf.get().ask(slf.py(), |engine| engine.query_shape(&shape.0, filter))?.give(slf)
     }
 
