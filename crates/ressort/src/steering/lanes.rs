@@ -2,7 +2,7 @@
 //!
 //! Flocks and crowds put sixteen bodies that lie side by side into the lanes, and show them the
 //! nearby bodies in turn. So every lane adds up its own sums in the grid's order, whatever the width
-//! of the processor.
+//! of the processor. Each operation is a `piece!`, so that it is simplified once and not at every use.
 
 use crate::parallel::piece;
 use fearless_simd::{f32x4, f32x16, mask32x16, prelude::*};
@@ -45,13 +45,15 @@ fn load<S: Simd>(simd: S, row: &Row) -> f32x4<S> {
 /// The reverse of [`columns`].
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn rows<S: Simd>([first, second, third, fourth]: [f32x16<S>; 4]) -> [Row; LANES] {
-    let (even, odd) = (first.interleave(third), second.interleave(fourth));
-    let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
-    let mut rows = [[0.0; 4]; LANES];
-    for (four, rows) in [a, b, c, d].into_iter().zip(rows.as_chunks_mut::<4>().0) {
-        four.store_slice(rows.as_flattened_mut());
-    }
-    rows
+    piece!(first.simd, {
+        let (even, odd) = (first.interleave(third), second.interleave(fourth));
+        let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+        let mut rows = [[0.0; 4]; LANES];
+        for (four, rows) in [a, b, c, d].into_iter().zip(rows.as_chunks_mut::<4>().0) {
+            four.store_slice(rows.as_flattened_mut());
+        }
+        rows
+    })
 }
 
 /// An item for each lane; the last fills those that are left over.
@@ -72,20 +74,20 @@ pub(super) fn sample<T>(items: &[T], most: usize) -> (impl Iterator<Item = &T>, 
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn greater<S: Simd>(a: f32x16<S>, b: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
     let b = b.simd_into(a.simd);
-    a.simd_gt(b).select(a, b)
+    piece!(a.simd, a.simd_gt(b).select(a, b))
 }
 
 /// The lesser of two numbers, with the same zero on every target.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn lesser<S: Simd>(a: f32x16<S>, b: impl SimdInto<f32x16<S>, S>) -> f32x16<S> {
     let b = b.simd_into(a.simd);
-    a.simd_lt(b).select(a, b)
+    piece!(a.simd, a.simd_lt(b).select(a, b))
 }
 
 /// The number where the mask is set, and zero elsewhere.
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn only<S: Simd>(mask: mask32x16<S>, value: f32x16<S>) -> f32x16<S> {
-    mask.select(value, f32x16::splat(value.simd, 0.0))
+    piece!(value.simd, mask.select(value, f32x16::splat(value.simd, 0.0)))
 }
 
 #[derive(Clone, Copy)]
@@ -120,12 +122,12 @@ impl<S: Simd> Vectors<S> {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn dot(self, other: Self) -> f32x16<S> {
-        self.x * other.x + self.y * other.y
+        piece!(self.x.simd, self.x * other.x + self.y * other.y)
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub fn cross(self, other: Self) -> f32x16<S> {
-        self.x * other.y - self.y * other.x
+        piece!(self.x.simd, self.x * other.y - self.y * other.x)
     }
 
     #[cfg_attr(optimised, inline(always))]
@@ -135,31 +137,35 @@ impl<S: Simd> Vectors<S> {
 
     #[cfg_attr(optimised, inline(always))]
     pub fn length(self) -> f32x16<S> {
-        self.dot(self).sqrt()
+        piece!(self.x.simd, self.dot(self).sqrt())
     }
 
     /// Of length one, or zero.
     #[cfg_attr(optimised, inline(always))]
     pub fn direction(self) -> Self {
-        self * (f32x16::splat(self.x.simd, 1.0) / (self.length() + TINY))
+        piece!(self.x.simd, self * (f32x16::splat(self.x.simd, 1.0) / (self.length() + TINY)))
     }
 
     #[cfg_attr(optimised, inline(always))]
     pub fn no_longer_than(self, most: impl SimdInto<f32x16<S>, S>) -> Self {
-        self * lesser(most.simd_into(self.x.simd) / (self.length() + TINY), 1.0)
+        let most = most.simd_into(self.x.simd);
+        piece!(most.simd, self * lesser(most / (self.length() + TINY), 1.0))
     }
 
     /// These where the mask is set, and the others elsewhere.
     #[cfg_attr(optimised, inline(always))]
     pub fn or(self, mask: mask32x16<S>, other: Self) -> Self {
-        Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y) }
+        let (x, y) = (self.x, self.y);
+        piece!(x.simd, Self { x: mask.select(x, other.x), y: mask.select(y, other.y) })
     }
 
     /// The least and greatest corners of a box that holds all that is within `reach` of any.
     #[cfg_attr(optimised, inline(always))]
     pub fn surroundings(self, reach: f32) -> (Vec2, Vec2) {
-        let min = Vec2::new(self.x.reduce_min(), self.y.reduce_min());
-        (min - reach, Vec2::new(self.x.reduce_max(), self.y.reduce_max()) + reach)
+        piece!(self.x.simd, {
+            let min = Vec2::new(self.x.reduce_min(), self.y.reduce_min());
+            (min - reach, Vec2::new(self.x.reduce_max(), self.y.reduce_max()) + reach)
+        })
     }
 }
 
@@ -168,7 +174,7 @@ impl<S: Simd> Add for Vectors<S> {
 
     #[cfg_attr(optimised, inline(always))]
     fn add(self, other: Self) -> Self {
-        Self { x: self.x + other.x, y: self.y + other.y }
+        piece!(self.x.simd, Self { x: self.x + other.x, y: self.y + other.y })
     }
 }
 
@@ -177,7 +183,7 @@ impl<S: Simd> Sub for Vectors<S> {
 
     #[cfg_attr(optimised, inline(always))]
     fn sub(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y }
+        piece!(self.x.simd, Self { x: self.x - other.x, y: self.y - other.y })
     }
 }
 
@@ -187,6 +193,6 @@ impl<S: Simd, Factor: SimdInto<f32x16<S>, S>> Mul<Factor> for Vectors<S> {
     #[cfg_attr(optimised, inline(always))]
     fn mul(self, factor: Factor) -> Self {
         let factor = factor.simd_into(self.x.simd);
-        Self { x: self.x * factor, y: self.y * factor }
+        piece!(self.x.simd, Self { x: self.x * factor, y: self.y * factor })
     }
 }
