@@ -72,6 +72,7 @@ impl Characters {
                 let tilt = normal.dot(actor.profile.gait.right.as_vec2());
                 (state.floor, state.floor_is_special) = (Some(Floor { collider, tilt }), false);
                 state.sides.set(Sides::FLOOR, true);
+                actor.leeway.forget();
                 // A platformer falls harder than it rises, which would pump up anything springy.
                 state.velocity -= normal * state.velocity.dot(normal).at_least(0.0);
             }

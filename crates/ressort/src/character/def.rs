@@ -5,7 +5,7 @@ use super::platformer::{self, Platformer};
 use super::top_down::{self, TopDown};
 use crate::draw::Color;
 use crate::error::{Check, Result};
-use crate::geometry::{Convex, Rect, Shape};
+use crate::geometry::{Bounds, Convex, Rect, Shape};
 use crate::scalar::Bounded;
 use crate::setting::Setting;
 use crate::terrain::{Probe, Reach, Role, Roles};
@@ -204,6 +204,8 @@ pub(super) struct Profile {
     pub walls: Sides,
     /// It is a box whose floors are level rows of tiles, which is what the tile slide needs.
     pub fits_grid: bool,
+    /// Its own response is to slide. No other has a leeway.
+    pub slides: bool,
 }
 
 #[cfg(feature = "serde")]
@@ -254,7 +256,8 @@ impl Profile {
         let gait = Gait { up: setting.up, right: setting.right, side_view, floor, corner_floor };
         let walls = if matches!(drive, Drive::TopDown(_)) { Sides::ALL } else { Sides::WALLS };
         let (solid, fits_grid) = (def.solid || def.pushable, is_box && setting.up.x == 0.0);
-        Self { def, shape, half, gait, step_height, drive, solid, walls, fits_grid }
+        let slides = def.response == Response::Slide;
+        Self { def, shape, half, gait, step_height, drive, solid, walls, fits_grid, slides }
     }
 
     pub fn controller_in_effect(&self, setting: &Setting) -> Option<Controller> {
@@ -281,6 +284,11 @@ impl Profile {
     #[inline(always)]
     pub fn reach(&self, centre: DVec2, delta: DVec2) -> Reach {
         Reach { centre, half: self.half, delta, slop: self.slop(centre) }
+    }
+
+    /// All that a free move could touch, or feel for under its feet.
+    pub fn vicinity(&self, centre: DVec2, delta: DVec2) -> Bounds {
+        Bounds::around(centre, self.half + 4.0 * self.slop(centre)).swept(delta)
     }
 
     #[inline]

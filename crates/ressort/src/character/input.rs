@@ -45,7 +45,21 @@ pub(super) struct Controls {
 }
 
 impl Pad {
+    /// Whether setting this input would change nothing, as it mostly would not.
     #[inline(always)]
+    pub fn holds(&self, Input { x, y, jump, dash }: Input) -> bool {
+        let buttons = u8::from(jump) * JUMP + u8::from(dash) * DASH;
+        (self.stick.to_array().map(f32::to_bits) == [x.to_bits(), y.to_bits()])
+            & (self.pressed | (self.held & (JUMP | DASH) ^ buttons) == 0)
+    }
+
+    /// Whether no control has gone down since the last tick.
+    #[inline(always)]
+    pub fn is_steady(&self) -> bool {
+        self.pressed == 0
+    }
+
+    #[inline]
     pub fn set(&mut self, Input { x, y, jump, dash }: Input) {
         let held = u8::from(x != 0.0) * X
             + u8::from(y != 0.0) * Y
@@ -85,6 +99,7 @@ impl Pad {
         Vec2::select(BVec2::new(self.tapped() & X != 0, self.tapped() & Y != 0), tapped, other)
     }
 
+    #[inline]
     pub fn holds_jump(&self) -> bool {
         self.held & JUMP != 0
     }

@@ -2,6 +2,9 @@
 //!
 //! While no character is solid they cannot affect each other, and are stepped on all threads. Once
 //! one is, they move one after another, each among the others as they then stand.
+//!
+//! A move takes the first of four ways that applies: a stride within the `leeway` that an earlier
+//! move found; a slide `on_tiles`; an `unhindered` flight or walk; the general `slide`.
 
 mod assist;
 mod body;
@@ -9,6 +12,7 @@ mod coupling;
 mod def;
 mod gait;
 mod input;
+mod leeway;
 mod listener;
 mod on_tiles;
 mod platformer;
@@ -16,6 +20,7 @@ mod ride;
 mod slide;
 mod step;
 mod surroundings;
+mod survey;
 mod sway;
 mod tick;
 mod top_down;
@@ -36,10 +41,11 @@ use crate::handle::{CharacterId, Collider, Handles, Maker, SolidId};
 use crate::report::Report;
 use crate::saving::ensure;
 use crate::setting::Setting;
-use crate::terrain::{Leeway, Probe, Stage, Terrain};
+use crate::terrain::{Probe, Stage, Terrain};
 use body::State;
 use def::{CHECK, Profile};
 use glam::{DVec2, Vec2};
+use leeway::Leeway;
 use listener::Hits;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
@@ -52,7 +58,7 @@ use travel::Actor;
 const RECENT_PROFILES: usize = 8;
 
 /// What came of a move.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Move {
     /// Where the character's centre ends.
     pub position: Vec2,
@@ -137,7 +143,7 @@ impl Characters {
         if !matches!(body.profile.drive, def::Drive::Platformer(_)) {
             body.state.memory = Default::default();
         }
-        self.leeways.get_mut(index).into_iter().for_each(|leeway| *leeway = Leeway::default());
+        self.leeways.get_mut(index).into_iter().for_each(Leeway::forget);
         self.index.get_mut().into_iter().for_each(|index| index.remove(id));
         if stays {
             self.reindex(index)
@@ -185,7 +191,7 @@ impl Characters {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn fill_leeways(&mut self) {
         if self.leeways.len() != self.bodies.len() {
             self.leeways.resize(self.bodies.len(), Leeway::default());
@@ -207,10 +213,13 @@ impl Characters {
         self.handles.index(id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<()> {
-        CHECK.vector("input", Vec2::new(input.x, input.y))?;
-        self.bodies[self.handles.index(id)?].state.pad.set(input);
+        let pad = &mut self.bodies[self.handles.index(id)?].state.pad;
+        if !pad.holds(input) {
+            CHECK.vector("input", Vec2::new(input.x, input.y))?;
+            pad.set(input);
+        }
         Ok(())
     }
 
@@ -296,31 +305,42 @@ impl Characters {
         let mut floor = None;
         let unheard =
             self.index.get_mut().is_none() & terrain.room().is_none() & (self.solid_count == 0);
-        (unheard
-            && profile.def.response == Response::Slide
-            && state.stride(delta, leeway, profile, terrain, |hit| floor = Some(hit)))
-        .then(|| Move { position: state.position.as_vec2(), hits: Hits::from(floor) })
+        (unheard && state.stride(delta, leeway, profile, terrain, |hit| floor = Some(hit)))
+            .then(|| Move { position: state.position.as_vec2(), hits: Hits::from(floor) })
     }
 
-    /// An immediate move.
+    /// An immediate move. What it meets is added to `moved`.
+    #[inline(always)]
     pub fn travel(
         &mut self,
         index: usize,
-        delta: DVec2,
-        response: Option<Response>,
+        (delta, response): (DVec2, Option<Response>),
         stage: Stage,
         report: &mut Report,
-    ) -> Move {
-        let (mut hits, from) = (Hits::default(), self.bodies[index].state.position);
+        moved: &mut Move,
+    ) {
+        let from = self.bodies[index].state.position;
         self.shoved.clear();
-        self.act(index, stage, report, Some(&mut hits), |actor| actor.travel_now(delta, response));
+        self.act(
+            index,
+            stage,
+            report,
+            Some(&mut moved.hits),
+            #[inline(always)]
+            |actor| actor.travel_now(delta, response),
+        );
         if self.solid_count > 0 {
-            for &(index, from) in self.shoved.iter().chain([&(index, from)]) {
-                let moved = self.hand_moved.entry(self.handles.ids()[index]).or_default();
-                *moved += self.bodies[index].state.position - from;
-            }
+            self.note_moved_by_hand(index, from);
         }
-        Move { position: self.bodies[index].position(), hits }
+        moved.position = self.bodies[index].position();
+    }
+
+    #[inline(never)]
+    fn note_moved_by_hand(&mut self, index: usize, from: DVec2) {
+        for &(index, from) in self.shoved.iter().chain([&(index, from)]) {
+            let moved = self.hand_moved.entry(self.handles.ids()[index]).or_default();
+            *moved += self.bodies[index].state.position - from;
+        }
     }
 
     /// What an immediate move would do.
@@ -355,16 +375,21 @@ impl Characters {
             self.bodies[index].act_alone(who, stage, report, hits, action);
         } else {
             let mut leeway = self.leeways[index];
-            let (state, shoves) = self.try_out((index, &mut leeway), stage, report, hits, action);
-            (self.bodies[index].state, self.leeways[index]) = (state, leeway);
-            self.shoved.clear();
-            for (shoved, at) in shoves {
-                self.shoved
-                    .push((shoved, std::mem::replace(&mut self.bodies[shoved].state.position, at)));
-                self.reindex(shoved);
-            }
+            let outcome = self.try_out((index, &mut leeway), stage, report, hits, action);
+            self.commit(index, leeway, outcome);
         }
         self.reindex(index);
+    }
+
+    #[inline(never)]
+    fn commit(&mut self, index: usize, leeway: Leeway, (state, shoves): (State, Shoves)) {
+        (self.bodies[index].state, self.leeways[index]) = (state, leeway);
+        self.shoved.clear();
+        for (shoved, at) in shoves {
+            let from = std::mem::replace(&mut self.bodies[shoved].state.position, at);
+            self.shoved.push((shoved, from));
+            self.reindex(shoved);
+        }
     }
 
     /// The state that an action would leave a character in, and whom it would push.
@@ -395,7 +420,7 @@ impl Characters {
         (state, scene.shoves)
     }
 
-    #[inline]
+    #[inline(always)]
     fn reindex(&mut self, index: usize) {
         if let Some(found) = self.index.get_mut() {
             found.follow(self.handles.ids()[index], &self.bodies[index]);

@@ -1,65 +1,18 @@
-//! The short ways for a box among plain tiles. Each changes nothing unless it returns true.
+//! The short way for a box among plain tiles.
 
-use super::body::{Floor, State};
-use super::def::Profile;
+use super::body::Floor;
 use super::gait::Sides;
+use super::leeway::{Leeway, Scope};
 use super::slide::Assist;
 use super::travel::Actor;
 use crate::event::Hit;
+use crate::geometry::Bounds;
 use crate::handle::Collider;
-use crate::terrain::{BlockSlide, Leeway, Neighbourhood, Reach, Terrain};
+use crate::terrain::{BlockSlide, Neighbourhood, Reach};
 use glam::{BVec2, DVec2, Vec2};
 
-impl State {
-    /// A move that stays within the leeway: nearly all of them. If it presses on a floor, that hit
-    /// goes to `on_floor`.
-    #[inline(always)]
-    pub fn stride(
-        &mut self,
-        delta: DVec2,
-        leeway: &Leeway,
-        profile: &Profile,
-        terrain: &Terrain,
-        on_floor: impl FnOnce(Hit),
-    ) -> bool {
-        let (start, Profile { half, gait, .. }) = (self.position, profile);
-        let may_meet_mover = || {
-            terrain.solids.has_movers()
-                && terrain
-                    .solids
-                    .any_mover_near(&profile.reach(start, delta).bounds().grown(half.y * 0.01))
-        };
-        if let Some(floor) = &mut self.floor {
-            let (end, fall) = (start.with_x(start.x + delta.x), delta.y * -gait.up.y);
-            if !(leeway.allows(terrain, start, end, true)
-                && fall >= 0.0
-                && fall < 0.5 * leeway.floor_depth(terrain))
-                || may_meet_mover()
-            {
-                return false;
-            }
-            let normal = gait.up.as_vec2();
-            *floor = Floor { collider: leeway.floor(terrain, end, *half).0, tilt: 0.0 };
-            if fall > 0.0 {
-                let (collider, point) = leeway.floor(terrain, start, *half);
-                on_floor(Hit { collider, point: point.as_vec2(), normal, distance: 0.0 });
-                self.velocity.y =
-                    if self.velocity.y * normal.y < 0.0 { 0.0 } else { self.velocity.y };
-            }
-            (self.position, self.sides) = (end, self.pushed);
-            self.sides.set(Sides::FLOOR, true);
-        } else if leeway.allows(terrain, start, start + delta, false) && !may_meet_mover() {
-            (self.position, self.sides) = (start + delta, self.pushed);
-        } else {
-            return false;
-        }
-        (self.embedded, self.floor_is_special) = (false, false);
-        true
-    }
-}
-
 impl Actor<'_, '_> {
-    /// Any other short move.
+    /// It changes nothing unless it returns true.
     #[inline(always)]
     pub fn slide_on_tiles(&mut self, delta: DVec2) -> bool {
         let (start, gait, terrain) = (self.state.position, &self.profile.gait, self.scene.terrain);
@@ -101,14 +54,24 @@ impl Actor<'_, '_> {
         } else {
             self.state.floor = floor.map(|collider| Floor { collider, tilt: 0.0 });
             self.state.sides.set(Sides::FLOOR, floor.is_some());
-            if gait.side_view || floor.is_none() {
+            if self.profile.slides && (gait.side_view || floor.is_none()) {
                 // What has been stopped can only go on the other way.
                 let stopped = BVec2::new(slide.stopped(0), slide.stopped(1) & floor.is_none());
                 let delta = DVec2::select(stopped, -reach.delta, reach.delta);
-                let (body, cell) =
-                    (Reach { centre: slide.end, delta, ..reach }, floor.and_then(Collider::cell));
-                *self.leeway = Leeway::find(terrain, &tiles, &body, cell, self.profile.def.mask)
-                    .unwrap_or_default();
+                let body = Reach { centre: slide.end, delta, ..reach };
+                let (flush, cell) =
+                    (stopped & BVec2::new(true, rise > 0.0), floor.and_then(Collider::cell));
+                let opening = tiles.opening(terrain, (&body, flush), cell, self.profile.def.mask);
+                let scope = opening.map(|centres @ Bounds { min, max }| match floor {
+                    Some(Collider::Cell { map, cell }) => Scope::Row {
+                        map: terrain.maps.index_of(map) as u32,
+                        row: cell.y,
+                        y: slide.end.y,
+                        span: [min.x, max.x],
+                    },
+                    _ => Scope::Air(centres),
+                });
+                *self.leeway = Leeway::new(scope, terrain);
             }
         }
         true

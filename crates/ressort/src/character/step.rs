@@ -3,13 +3,14 @@
 use super::body::State;
 use super::def::Drive;
 use super::gait::Sides;
+use super::leeway::Leeway;
 use super::travel::Actor;
-use super::{Character, Characters, Response};
+use super::{Character, Characters};
 use crate::handle::{CharacterId, Collider};
 use crate::parallel::Workers;
 use crate::report::{Report, Reports};
 use crate::setting::Setting;
-use crate::terrain::{Leeway, Stage, Terrain};
+use crate::terrain::{Stage, Terrain};
 use glam::DVec2;
 
 /// Characters to a job: enough work to be worth waking a thread for.
@@ -38,9 +39,7 @@ impl Character {
     fn strides(&mut self, delta: DVec2, leeway: &Leeway, terrain: &Terrain) -> bool {
         let Self { state, profile } = self;
         let plain = !state.floor_is_special & (state.drift == 0.0) & (state.pushed == Sides::NONE);
-        plain
-            && profile.def.response == Response::Slide
-            && state.stride(delta, leeway, profile, terrain, drop)
+        plain && state.stride(delta, leeway, profile, terrain, drop)
     }
 }
 
@@ -65,22 +64,12 @@ fn each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
 impl Batch<'_> {
     fn step(&mut self, solids_moved: bool) {
         let (everyone, mut deltas) = (u64::MAX >> (BATCH - self.ids.len()), [DVec2::ZERO; BATCH]);
-        self.bodies.iter_mut().for_each(|body| body.state.begin_tick(solids_moved));
         if solids_moved {
+            self.bodies.iter_mut().for_each(|body| body.state.begin_tick(true));
             each_bit(everyone, |index| self.act(index, |actor| actor.ride(true)));
         }
-        let (driven, standing) = self.fall(&mut deltas);
-        each_bit(
-            driven,
-            #[inline(always)]
-            |index| {
-                self.act(
-                    index,
-                    #[inline(always)]
-                    |actor| deltas[index] = actor.decide(),
-                );
-            },
-        );
+        let (undecided, standing) = self.decide(!solids_moved, &mut deltas);
+        each_bit(undecided, |index| self.act(index, |actor| deltas[index] = actor.decide()));
         let strode = self.stride(standing, &deltas) | self.stride(everyone & !standing, &deltas);
         each_bit(everyone & !strode, |index| {
             self.act(index, |actor| actor.carry_out(deltas[index]));
@@ -88,20 +77,28 @@ impl Batch<'_> {
         });
     }
 
-    /// Finds the moves of those with no controller. Gives the others, and all who stand.
+    /// Finds the moves that need no look at the terrain. Gives the others, and all who stand.
     #[inline(never)]
-    fn fall(&mut self, deltas: &mut [DVec2; BATCH]) -> (u64, u64) {
-        let (Setting { up, dt, .. }, mut driven, mut standing) = (*self.stage.setting, 0, 0);
-        for (index, (body, delta)) in self.bodies.iter_mut().zip(deltas).enumerate() {
-            standing |= u64::from(body.state.floor.is_some()) << index;
-            match body.profile.drive {
-                Drive::Free { pull, max_fall } => {
-                    *delta = body.state.fall_freely(pull, max_fall, up, dt)
-                }
-                _ => driven |= 1 << index,
+    fn decide(&mut self, begins_tick: bool, deltas: &mut [DVec2; BATCH]) -> (u64, u64) {
+        let (Setting { up, dt, .. }, mut undecided, mut standing) = (*self.stage.setting, 0, 0);
+        for (index, (Character { state, profile }, delta)) in
+            self.bodies.iter_mut().zip(deltas).enumerate()
+        {
+            if begins_tick {
+                state.begin_tick(false);
+            }
+            standing |= u64::from(state.floor.is_some()) << index;
+            let decided = match &profile.drive {
+                &Drive::Free { pull, max_fall } => Some(state.fall_freely(pull, max_fall, up, dt)),
+                Drive::Platformer(tuning) => state.run_on(tuning),
+                Drive::TopDown(tuning) => Some(tuning.walk(state, dt as f32)),
+            };
+            match decided {
+                Some(decided) => *delta = decided,
+                None => undecided |= 1 << index,
             }
         }
-        (driven, standing)
+        (undecided, standing)
     }
 
     /// Gives those of `who` whose move was a mere stride, and is done.

@@ -21,7 +21,7 @@ const MOB: u32 = 32;
 pub(super) struct Index([BoxTree; 2]);
 
 impl Index {
-    #[inline]
+    #[inline(never)]
     pub fn follow(&mut self, id: CharacterId, character: &Character) {
         let shift = character.state.position - character.state.previous;
         self.0[usize::from(character.profile.solid)].follow(id.slot(), character.bounds(), shift);
@@ -145,7 +145,7 @@ impl<'a> Surroundings<'a> {
             &mut |piece, _| {
                 fits &= all.pieces.len() < all.pieces.inline_size();
                 if fits {
-                    all.pieces.push((piece.convex.bounds().moved(piece.origin), *piece));
+                    all.pieces.push((piece.bounds(), *piece));
                 }
             },
         );
@@ -180,7 +180,7 @@ impl<'a> Surroundings<'a> {
     pub fn bars_tiles(&self, profile: &Profile, at: DVec2, delta: DVec2) -> bool {
         self.company.is_some()
             && (self.terrain.maps.all().is_empty()
-                || self.any_company_in(profile.reach(at, delta).bounds()))
+                || self.any_company_in(profile.vicinity(at, delta)))
     }
 
     #[inline(never)]

@@ -45,7 +45,7 @@ impl Actor<'_, '_> {
     }
 
     /// The move that the character wants in this tick.
-    #[inline(always)]
+    #[inline(never)]
     pub fn decide(&mut self) -> DVec2 {
         let (dt, up) = (self.setting.dt, self.profile.gait.up);
         match &self.profile.drive {

@@ -3,6 +3,7 @@
 use super::body::{Floor, State};
 use super::def::{Drive, Profile, Response};
 use super::gait::Sides;
+use super::leeway::Leeway;
 use super::listener::{Hits, Listener};
 use super::slide::{Assist, Bump, Slider};
 use super::surroundings::Surroundings;
@@ -14,7 +15,7 @@ use crate::handle::{CharacterId, Collider};
 use crate::report::Report;
 use crate::scalar::Bounded;
 use crate::setting::Setting;
-use crate::terrain::{Contact, Leeway, Obstacles, Roles, Surface};
+use crate::terrain::{Contact, Obstacles, Roles, Surface};
 use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
 
@@ -39,10 +40,12 @@ impl<'a> Actor<'_, 'a> {
     #[inline(always)]
     pub fn travel(&mut self, delta: DVec2, response: Response) {
         let Self { state, leeway, profile, scene, hits, .. } = self;
-        let on_tiles = (response == Response::Slide) & profile.fits_grid
-            && !scene.bars_tiles(profile, state.position, delta);
+        let slides = response == Response::Slide;
+        let on_tiles =
+            slides & profile.fits_grid && !scene.bars_tiles(profile, state.position, delta);
+        let may_stride = on_tiles | (slides & scene.company.is_none());
         let tell = |hit| hits.iter_mut().for_each(|hits| hits.push(hit));
-        if !(on_tiles && state.stride(delta, leeway, profile, scene.terrain, tell)) {
+        if !(may_stride && state.stride(delta, leeway, profile, scene.terrain, tell)) {
             self.travel_with_care(delta, response, on_tiles);
         }
     }
@@ -270,6 +273,7 @@ impl<'a> Actor<'_, 'a> {
 
     #[inline]
     pub fn stand_on(&mut self, floor: Option<&Contact>) {
+        self.leeway.forget();
         self.state.floor = floor.map(|Contact { piece, touch, .. }| Floor {
             collider: piece.collider,
             tilt: touch.normal.dot(self.profile.gait.right) as f32,

@@ -109,6 +109,17 @@ impl Convex {
         }
     }
 
+    /// For a box or a disc: the same, larger by `margin` all round.
+    pub fn grown(&self, margin: f64) -> Self {
+        match *self {
+            Self::Disc { centre, radius } => Self::Disc { centre, radius: radius + margin },
+            _ => {
+                let bounds = self.bounds();
+                Self::Box { centre: bounds.centre(), half: bounds.size() * 0.5 + margin }
+            }
+        }
+    }
+
     /// The greatest value of `direction · point` over the part. `direction` has length one.
     #[inline]
     pub fn reach(&self, direction: DVec2) -> f64 {
@@ -249,17 +260,28 @@ impl Pair<'_> {
                 let (normal, gap) = self.swapped().separation();
                 (DVec2::ZERO - normal, gap)
             }
-            _ => {
-                let mut widest = (DVec2::NEG_Y, f64::NEG_INFINITY);
-                self.all_faces(|face| {
-                    if face.gap > widest.1 {
-                        widest = (face.normal, face.gap);
-                    }
-                    true
-                });
-                widest
-            }
+            _ => self.widest_gap(),
         }
+    }
+
+    /// As [`separation`](Self::separation), but with sharp corners, as a sweep first takes them.
+    pub fn clearance(&self) -> (DVec2, f64) {
+        if self.are_discs() { self.separation() } else { self.widest_gap() }
+    }
+
+    pub(super) fn are_discs(&self) -> bool {
+        matches!((self.mover, self.obstacle), (Convex::Disc { .. }, Convex::Disc { .. }))
+    }
+
+    fn widest_gap(&self) -> (DVec2, f64) {
+        let mut widest = (DVec2::NEG_Y, f64::NEG_INFINITY);
+        self.all_faces(|face| {
+            if face.gap > widest.1 {
+                widest = (face.normal, face.gap);
+            }
+            true
+        });
+        widest
     }
 
     #[inline]

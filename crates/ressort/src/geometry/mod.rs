@@ -31,4 +31,4 @@ pub use line::{segment_crossing, side_of_line};
 pub use queries::{Penetration, ShapeHit};
 pub use rect::Rect;
 pub use shape::Shape;
-pub(crate) use sweep::{Touch, rounding_at};
+pub(crate) use sweep::{Touch, opposes, rounding_at};

@@ -37,11 +37,16 @@ impl Touch {
         self.order < 0.0
     }
 
-    /// Whether the move goes further into the obstacle, by more than rounding.
     #[inline]
     pub fn opposes(&self, delta: DVec2) -> bool {
-        self.normal.dot(delta) < -1e-9 * delta.abs().max_element()
+        opposes(self.normal, delta)
     }
+}
+
+/// Whether a move goes further into a surface, by more than rounding.
+#[inline]
+pub(crate) fn opposes(normal: DVec2, delta: DVec2) -> bool {
+    normal.dot(delta) < -1e-9 * delta.abs().max_element()
 }
 
 impl Pair<'_> {
@@ -64,6 +69,12 @@ impl Pair<'_> {
             return Some(Touch { time: 0.0, order: -1.0, normal, depth: -gap, corner: false });
         }
         (touch.time <= 1.0).then_some(touch)
+    }
+
+    /// A share of `delta` within which no sweep finds a touch. Corners count as sharp.
+    pub fn free_share(&self, delta: DVec2) -> f64 {
+        let touch = if self.are_discs() { self.sweep(delta, 0.0) } else { self.flat(delta, 0.0) };
+        touch.map_or(1.0, |touch| touch.time)
     }
 
     /// The ray against the flat faces alone, which is the whole answer if there is no disc.

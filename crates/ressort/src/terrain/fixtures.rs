@@ -161,6 +161,11 @@ impl<'a> Fixture<'a> {
         self.form.traits.tag
     }
 
+    /// Whether it has ever been given a motion.
+    pub(crate) fn can_move(&self) -> bool {
+        self.mover.is_some()
+    }
+
     pub(crate) fn shift(&self) -> DVec2 {
         self.mover.map_or(DVec2::ZERO, |mover| mover.shift)
     }

@@ -25,7 +25,7 @@ pub use room::{Edge, Room};
 pub(crate) use search::Search;
 pub use surface::{Role, Surface};
 pub(crate) use surface::{Roles, Traits};
-pub(crate) use tiles::{BlockSlide, Leeway, Neighbourhood, Reach, TileMaps};
+pub(crate) use tiles::{BlockSlide, Neighbourhood, Reach, TileMaps};
 pub use tiles::{TileKind, TileMap, TileMapDef, TileValues};
 pub(crate) use zones::Occupancy;
 
@@ -77,6 +77,15 @@ impl Terrain {
     pub fn mark_changed(&mut self, bounds: Bounds) {
         self.changed = self.changed.union(&bounds);
         self.revision += 1;
+    }
+
+    /// Drives a solid.
+    pub fn set_motion(&mut self, id: SolidId, motion: Motion) -> crate::Result<()> {
+        let could_move = self.solids.get(id)?.can_move();
+        self.solids.set_motion(id, motion)?;
+        // What is known of the still terrain no longer holds.
+        self.revision += u64::from(self.solids.get(id)?.can_move() != could_move);
+        Ok(())
     }
 
     #[inline]

@@ -34,6 +34,11 @@ impl<'a> Piece<'a> {
     }
 
     #[inline]
+    pub fn bounds(&self) -> Bounds {
+        self.convex.bounds().moved(self.origin)
+    }
+
+    #[inline]
     pub fn against(&self, mover: &'a Convex, at: DVec2) -> Pair<'a> {
         Pair { mover, at: at - self.origin, obstacle: self.convex }
     }

@@ -46,7 +46,7 @@ impl World {
     }
 
     /// Sets the controls that a character's player holds. They stay held until they are set again.
-    #[inline]
+    #[inline(always)]
     pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<()> {
         self.state.characters.set_input(self.lineage.check(id)?, input)
     }
@@ -62,7 +62,10 @@ impl World {
         {
             return Ok(moved);
         }
-        self.move_character_with(id, delta, None)
+        // Apart from the result, so that a stride's hit costs nothing to a caller who ignores it.
+        let mut moved = Move::default();
+        self.move_with_care(index, delta, None, &mut moved);
+        Ok(moved)
     }
 
     /// [`move_character`](Self::move_character), with a response for this move alone.
@@ -73,26 +76,28 @@ impl World {
         delta: impl Into<Vec2>,
         response: Response,
     ) -> Result<Move> {
-        self.move_character_with(id, delta.into(), Some(response))
+        let (index, delta, mut moved) = (self.character_index(id)?, delta.into(), Move::default());
+        Check(CharacterId::NAME).vector("move", delta)?;
+        self.move_with_care(index, delta, Some(response), &mut moved);
+        Ok(moved)
     }
 
-    fn move_character_with(
+    fn move_with_care(
         &mut self,
-        id: CharacterId,
+        index: usize,
         delta: Vec2,
         response: Option<Response>,
-    ) -> Result<Move> {
-        let index = self.character_index(id)?;
-        Check(CharacterId::NAME).vector("move", delta)?;
+        moved: &mut Move,
+    ) {
         let State { terrain, setting, characters, .. } = &mut self.state;
         let (stage, from) = (Stage { terrain, setting }, characters.all()[index].exact_position());
-        let moved =
-            characters.travel(index, delta.as_dvec2(), response, stage, &mut self.reports.all);
-        self.sweep_zones_now(index, from);
-        while let Some((shoved, from)) = self.state.characters.shoved.pop() {
-            self.sweep_zones_now(shoved, from);
+        characters.travel(index, (delta.as_dvec2(), response), stage, &mut self.reports.all, moved);
+        if self.reports.all.keeps_bends {
+            self.sweep_zones_now(index, from);
+            while let Some((shoved, from)) = self.state.characters.shoved.pop() {
+                self.sweep_zones_now(shoved, from);
+            }
         }
-        Ok(moved)
     }
 
     /// What a move would do, with this response or the character's own. Nothing changes.

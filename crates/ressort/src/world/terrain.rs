@@ -67,7 +67,7 @@ impl World {
 
     /// Drives a solid. It carries what stands on it, and pushes what is in its way.
     pub fn set_motion(&mut self, id: SolidId, motion: Motion) -> Result<()> {
-        self.state.terrain.solids.set_motion(self.lineage.check(id)?, motion)
+        self.state.terrain.set_motion(self.lineage.check(id)?, motion)
     }
 
     /// Changes a solid's friction, bounce and conveyor speed.

@@ -64,7 +64,7 @@ impl Actor<'_, '_> {
     fn ladder_at(&self, probe: &Probe, at: DVec2) -> Option<f32> {
         let (right, mut nearest) = (self.profile.gait.right, None::<f64>);
         self.scene.overlaps(probe, at, LADDERS, |piece| {
-            let bounds = piece.convex.bounds().moved(piece.origin);
+            let bounds = piece.bounds();
             let narrow =
                 bounds.size().dot(right.abs()) <= NARROW * 2.0 * self.profile.shape.reach(right);
             let run = if narrow { (bounds.centre() - at).dot(right) } else { 0.0 };

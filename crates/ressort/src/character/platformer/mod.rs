@@ -12,6 +12,7 @@ pub use def::Platformer;
 pub(super) use def::Tuning;
 pub(super) use swim::Depth;
 
+use super::body::State;
 use super::gait::Sides;
 use super::travel::Actor;
 use crate::event::Event;
@@ -44,16 +45,27 @@ pub(super) struct Memory {
     pub depth: Depth,
 }
 
-impl Actor<'_, '_> {
-    /// Sets the velocity, and gives this tick's move. In here `x` is the run and `y` the rise.
+impl State {
+    /// [`Actor::run_and_jump`], if all that it would do is run and fall on a plain floor or none.
     #[inline(always)]
-    pub(super) fn run_and_jump(&mut self, tuning: &Tuning, grip: f32) -> DVec2 {
-        let controls = self.state.pad.take();
-        let (stick, mut speed) = (tuning.level(controls.stick), tuning.level(self.state.velocity));
-        let standing = self.state.floor.is_some();
+    pub(super) fn run_on(&mut self, tuning: &Tuning) -> Option<DVec2> {
+        let (stick, memory) = (tuning.level(self.pad.stick()), &self.memory);
+        let is_busy = (memory.buffer | memory.dash > 0) | memory.climbing | self.floor_is_special;
+        if is_busy || memory.depth != Depth::Dry || !self.pad.is_steady() || stick.y.abs() > LEAN {
+            return None;
+        }
+        self.count_tick(tuning, false);
+        let controls = (stick.x, self.pad.holds_jump());
+        let (moved, speed) = self.run(tuning, 1.0, controls, tuning.level(self.velocity));
+        self.velocity = tuning.unlevel(speed);
+        Some(tuning.unlevel(moved).as_dvec2())
+    }
 
-        let memory = &mut self.state.memory;
-        let held = standing | memory.climbing | (memory.depth == Depth::Surface);
+    /// Moves the timers on, and says whether it has, or has just had, something to jump from.
+    #[inline(always)]
+    fn count_tick(&mut self, tuning: &Tuning, jump_pressed: bool) -> bool {
+        let memory = &mut self.memory;
+        let held = self.floor.is_some() | memory.climbing | (memory.depth == Depth::Surface);
         let may_jump = held | (memory.coyote > 0);
         memory.coyote =
             std::hint::select_unpredictable(held, tuning.coyote, memory.coyote.saturating_sub(1));
@@ -62,9 +74,62 @@ impl Actor<'_, '_> {
         memory.jump_age = memory.jump_age.saturating_add(1);
         memory.off_wall &= !held & (memory.jump_age < tuning.wall_lock);
         memory.buffer =
-            if controls.jump_pressed { tuning.buffer + 1 } else { memory.buffer.saturating_sub(1) };
+            if jump_pressed { tuning.buffer + 1 } else { memory.buffer.saturating_sub(1) };
+        may_jump
+    }
 
-        if controls.dash_pressed || memory.dash > 0 {
+    /// A tick on foot or in the air: the move, and the speed at its end.
+    #[inline(always)]
+    fn run(
+        &mut self,
+        tuning: &Tuning,
+        grip: f32,
+        (lean, jump_held): (f32, bool),
+        speed: Vec2,
+    ) -> (Vec2, Vec2) {
+        let gain = tuning.gain[usize::from(self.floor.is_some())] * grip;
+        let gain = if self.memory.off_wall { 0.0 } else { gain };
+        let run = approach(speed.x, lean * tuning.run_speed + (self.drift + self.carry.x), gain);
+        let (risen, rise) = self.fall(tuning, speed.y, lean, jump_held);
+        (Vec2::new((speed.x + run) * (0.5 * tuning.dt), risen), Vec2::new(run, rise))
+    }
+
+    /// A tick under gravity: how far the character rises, and its rise at the end.
+    #[inline(always)]
+    fn fall(&mut self, tuning: &Tuning, mut rise: f32, lean: f32, jump_held: bool) -> (f32, f32) {
+        let memory = &mut self.memory;
+        memory.jumping &= rise > tuning.released_speed;
+        if memory.jumping & !jump_held {
+            // Only the jump's own part of the rise is cut, and not what a lift gave.
+            let own = tuning.jump_speed - tuning.rising_pull * f32::from(memory.jump_age);
+            rise = (rise - (own - tuning.released_speed).at_least(0.0))
+                .at_least(tuning.released_speed);
+            memory.jumping = false;
+        }
+        let pushes_on_wall =
+            || lean != 0.0 && self.sides.has(if lean < 0.0 { Sides::LEFT } else { Sides::RIGHT });
+        let max_fall =
+            tuning.wall_slide_speed.filter(|_| pushes_on_wall()).unwrap_or(tuning.max_fall);
+        let before = rise.at_least(-max_fall);
+        let pull = [tuning.falling_pull, tuning.rising_pull][usize::from(rise > 0.0)];
+        let after = (before - (pull - self.carry.y)).at_least(-max_fall);
+        if (before > 0.0) & (after < 0.0) {
+            // The tick that holds the top of the arc ends there, so the height is exact.
+            return (before * before / (2.0 * tuning.gravity), 0.0);
+        }
+        ((before + after) * (0.5 * tuning.dt), after)
+    }
+}
+
+impl Actor<'_, '_> {
+    /// Sets the velocity, and gives this tick's move. In here `x` is the run and `y` the rise.
+    #[inline(always)]
+    pub(super) fn run_and_jump(&mut self, tuning: &Tuning, grip: f32) -> DVec2 {
+        let controls = self.state.pad.take();
+        let (stick, mut speed) = (tuning.level(controls.stick), tuning.level(self.state.velocity));
+        let may_jump = self.state.count_tick(tuning, controls.jump_pressed);
+
+        if controls.dash_pressed || self.state.memory.dash > 0 {
             speed = self.dash(tuning, stick, controls.dash_pressed, speed);
         }
         if self.state.memory.buffer > 0 {
@@ -78,42 +143,10 @@ impl Actor<'_, '_> {
             let speed = self.swim(tuning, stick, controls.jump_held, speed);
             (speed * tuning.dt, speed)
         } else {
-            let free = !self.state.memory.off_wall;
-            let gain = if free { tuning.gain[usize::from(standing)] * grip } else { 0.0 };
-            let carried = self.state.drift + self.state.carry.x;
-            let run = approach(speed.x, stick.x * tuning.run_speed + carried, gain);
-            let (risen, rise) = self.fall(tuning, speed.y, stick.x, controls.jump_held);
-            (Vec2::new((speed.x + run) * (0.5 * tuning.dt), risen), Vec2::new(run, rise))
+            self.state.run(tuning, grip, (stick.x, controls.jump_held), speed)
         };
         self.state.velocity = tuning.unlevel(speed);
         tuning.unlevel(moved).as_dvec2()
-    }
-
-    /// A tick under gravity: how far the character rises, and its rise at the end.
-    #[inline(always)]
-    fn fall(&mut self, tuning: &Tuning, mut rise: f32, lean: f32, jump_held: bool) -> (f32, f32) {
-        let memory = &mut self.state.memory;
-        memory.jumping &= rise > tuning.released_speed;
-        if memory.jumping & !jump_held {
-            // Only the jump's own part of the rise is cut, and not what a lift gave.
-            let own = tuning.jump_speed - tuning.rising_pull * f32::from(memory.jump_age);
-            rise = (rise - (own - tuning.released_speed).at_least(0.0))
-                .at_least(tuning.released_speed);
-            memory.jumping = false;
-        }
-        let pushes_on_wall = || {
-            lean != 0.0 && self.state.sides.has(if lean < 0.0 { Sides::LEFT } else { Sides::RIGHT })
-        };
-        let max_fall =
-            tuning.wall_slide_speed.filter(|_| pushes_on_wall()).unwrap_or(tuning.max_fall);
-        let before = rise.at_least(-max_fall);
-        let pull = [tuning.falling_pull, tuning.rising_pull][usize::from(rise > 0.0)];
-        let after = (before - (pull - self.state.carry.y)).at_least(-max_fall);
-        if (before > 0.0) & (after < 0.0) {
-            // The tick that holds the top of the arc ends there, so the height is exact.
-            return (before * before / (2.0 * tuning.gravity), 0.0);
-        }
-        ((before + after) * (0.5 * tuning.dt), after)
     }
 
     #[inline(never)]

@@ -282,7 +282,7 @@ impl Chart {
 }
 
 fn bounds_of(piece: &Piece) -> Bounds {
-    piece.convex.bounds().moved(piece.origin)
+    piece.bounds()
 }
 
 fn moving_solids(terrain: &Terrain) -> impl Iterator<Item = SolidId> {

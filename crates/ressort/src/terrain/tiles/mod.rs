@@ -2,23 +2,22 @@
 
 mod cells;
 mod def;
-mod leeway;
 mod map;
 mod neighbourhood;
+mod opening;
 mod ray;
 #[cfg(feature = "serde")]
 mod saved;
 mod slide;
 
 pub use def::{TileKind, TileMapDef, TileValues};
-pub(crate) use leeway::Leeway;
 pub use map::TileMap;
 pub(crate) use neighbourhood::{Neighbourhood, Reach};
 pub(crate) use slide::BlockSlide;
 
 use crate::error::Result;
 use crate::geometry::Bounds;
-use crate::handle::{Handles, Maker, TileMapId};
+use crate::handle::{Handles, Id, Maker, TileMapId};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -61,9 +60,10 @@ impl TileMaps {
         Ok(&self.maps[self.handles.index(id)?])
     }
 
+    /// Where a map that exists is in [`all`](Self::all).
     #[inline(always)]
-    fn in_slot(&self, slot: u32) -> &TileMap {
-        &self.maps[self.handles.index_of_slot(slot)]
+    pub fn index_of(&self, id: TileMapId) -> usize {
+        self.handles.index_of_slot(id.slot())
     }
 
     pub fn get_mut(&mut self, id: TileMapId) -> Result<&mut TileMap> {

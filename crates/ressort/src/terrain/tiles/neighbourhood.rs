@@ -41,7 +41,7 @@ impl TileMap {
             (bounds.min - self.origin) * self.per_unit,
             (bounds.max - self.origin) * self.per_unit,
         );
-        hi.max(-lo).cmplt(DVec2::splat(RANGE)).all().then(|| (floor_each(lo), floor_each(hi)))
+        hi.max(-lo).cmplt(DVec2::splat(RANGE)).all().then_some((floor_each(lo), floor_each(hi)))
     }
 
     /// `None` if `bounds` is too large for a window, or a tile that is not plain is in it.

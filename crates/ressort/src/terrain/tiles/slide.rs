@@ -95,13 +95,25 @@ impl Lane {
 impl TileMap {
     /// The column or the row that holds a point near the map.
     #[inline(always)]
-    pub(super) fn line_at(&self, point: DVec2, axis: usize) -> i32 {
+    fn line_at(&self, point: DVec2, axis: usize) -> i32 {
         floor((point[axis] - self.origin[axis]) * self.per_unit[axis])
+    }
+
+    /// For a box that stands on a row: the cell under its centre, and the middle of what they share.
+    #[inline(always)]
+    pub(crate) fn under(&self, row: i32, centre: DVec2, half: DVec2) -> (Collider, DVec2) {
+        self.contact(IVec2::new(self.line_at(centre, 0), row), centre, half)
+    }
+
+    /// Half the height of a cell.
+    #[inline(always)]
+    pub(crate) fn half_depth(&self) -> f64 {
+        0.5 * self.tile_size.y
     }
 
     /// A cell that a box touches, and the middle of what they share.
     #[inline(always)]
-    pub(super) fn contact(&self, cell: IVec2, centre: DVec2, half: DVec2) -> (Collider, DVec2) {
+    fn contact(&self, cell: IVec2, centre: DVec2, half: DVec2) -> (Collider, DVec2) {
         let point =
             (self.corner(cell).max(centre - half) + self.corner(cell + 1).min(centre + half)) * 0.5;
         (Collider::Cell { map: self.id, cell }, point)
