@@ -172,6 +172,10 @@ impl Character {
         self.profile.controller_in_effect(setting)
     }
 
+    pub(crate) fn is_solid(&self) -> bool {
+        self.profile.solid
+    }
+
     /// Its speed at full stick, if it has a top-down controller.
     pub(crate) fn top_down_speed(&self) -> Option<f32> {
         match &self.profile.drive {

@@ -22,6 +22,13 @@ pub(crate) struct Presence<'a> {
 }
 
 impl Character {
+    /// The layers on which it is in the way of particles and agents.
+    #[inline]
+    pub(crate) fn touchable_layers(&self) -> u32 {
+        let def = &self.profile.def;
+        if def.response == Response::Cross { 0 } else { def.layers }
+    }
+
     pub(crate) fn presence(&self, dt: f64) -> Presence<'_> {
         let (state, def) = (&self.state, &self.profile.def);
         // In free flight it is the speed at the end that a rope must stop, not the mean.
@@ -36,7 +43,7 @@ impl Character {
             from,
             to: state.position,
             mass: def.mass,
-            layers: if def.response == Response::Cross { 0 } else { def.layers },
+            layers: self.touchable_layers(),
             mask: def.mask,
             stands: self.profile.gait.side_view,
         }

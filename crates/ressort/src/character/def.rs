@@ -94,7 +94,7 @@ pub struct CharacterDef {
     pub feels_fields: bool,
     /// The layers that it is on, for other characters and for queries. 1 by default.
     pub layers: u32,
-    /// The layers that it meets. All by default.
+    /// The layers that it meets. Particles and links count as layer 1. All by default.
     pub mask: u32,
     /// Its colour in the draw list, if not the usual.
     pub color: Option<Color>,

@@ -19,7 +19,7 @@ const HAIR: f64 = 1e-5;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Leeway {
     scope: Scope,
-    /// The terrain that it is true of.
+    /// The terrain that it is true of. No terrain has revision 0.
     revision: u64,
 }
 
@@ -78,13 +78,18 @@ impl Stance {
 
 impl Leeway {
     #[inline(always)]
-    pub fn new(scope: Option<Scope>, terrain: &Terrain) -> Self {
-        Self { scope: scope.unwrap_or_default(), revision: terrain.revision() }
+    pub fn new(scope: Scope, terrain: &Terrain) -> Self {
+        Self { scope, revision: terrain.revision() }
+    }
+
+    #[inline(always)]
+    pub fn is_in_the_air(&self) -> bool {
+        matches!(self.scope, Scope::Air(_))
     }
 
     #[inline(always)]
     pub fn forget(&mut self) {
-        self.scope = Scope::Nowhere;
+        *self = Self::default();
     }
 }
 
@@ -105,8 +110,8 @@ impl State {
             return false;
         }
         let (end, hair) = (start + delta, half.x * HAIR);
-        match (&leeway.scope, &mut self.floor) {
-            (Scope::Air(Bounds { min, max }), None) => {
+        match (&mut self.floor, &leeway.scope) {
+            (None, Scope::Air(Bounds { min, max })) => {
                 let past = end + DVec2::splat(hair).copysign(delta);
                 // In this order an end that is no number is kept, and fails the test.
                 if !(min.cmple(start.min(past)) & start.max(past).cmple(*max)).all() {
@@ -114,7 +119,7 @@ impl State {
                 }
                 (self.position, self.sides) = (end, self.pushed);
             }
-            (&Scope::Row { map, row, y, span: [least, most] }, Some(floor)) => {
+            (Some(floor), &Scope::Row { map, row, y, span: [least, most] }) => {
                 let (map, fall) = (&*terrain.maps.all()[map as usize], delta.y * -gait.up.y);
                 let ends = DVec2::new(start.x, end.x + hair.copysign(delta.x));
                 let within = ends.cmpge(DVec2::splat(least)) & ends.cmple(DVec2::splat(most));
@@ -133,7 +138,7 @@ impl State {
                 (self.position.x, self.sides) = (end.x, self.pushed);
                 self.sides.set(Sides::FLOOR, true);
             }
-            (Scope::Face { give, stance, span }, Some(floor)) => {
+            (Some(floor), Scope::Face { give, stance, span }) => {
                 let collider = floor.collider;
                 let strode = self.stride_along(delta, (*give, stance, span), profile, terrain);
                 if strode && crate::geometry::opposes(stance.normal, delta) {

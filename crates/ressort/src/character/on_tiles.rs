@@ -62,15 +62,16 @@ impl Actor<'_, '_> {
                 let (flush, cell) =
                     (stopped & BVec2::new(true, rise > 0.0), floor.and_then(Collider::cell));
                 let opening = tiles.opening(terrain, (&body, flush), cell, self.profile.def.mask);
-                let scope = opening.map(|centres @ Bounds { min, max }| match floor {
-                    Some(Collider::Cell { map, cell }) => Scope::Row {
+                let scope = match (opening, floor) {
+                    (None, _) => Scope::Nowhere,
+                    (Some(Bounds { min, max }), Some(Collider::Cell { map, cell })) => Scope::Row {
                         map: terrain.maps.index_of(map) as u32,
                         row: cell.y,
                         y: slide.end.y,
                         span: [min.x, max.x],
                     },
-                    _ => Scope::Air(centres),
-                });
+                    (Some(centres), _) => Scope::Air(centres),
+                };
                 *self.leeway = Leeway::new(scope, terrain);
             }
         }

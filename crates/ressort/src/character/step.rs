@@ -77,17 +77,17 @@ impl Batch<'_> {
         });
     }
 
-    /// Finds the moves that need no look at the terrain. Gives the others, and all who stand.
+    /// Finds the moves that need no look at the terrain. Gives the others, and all who may stand.
     #[inline(never)]
     fn decide(&mut self, begins_tick: bool, deltas: &mut [DVec2; BATCH]) -> (u64, u64) {
         let (Setting { up, dt, .. }, mut undecided, mut standing) = (*self.stage.setting, 0, 0);
-        for (index, (Character { state, profile }, delta)) in
-            self.bodies.iter_mut().zip(deltas).enumerate()
-        {
+        let all = self.bodies.iter_mut().zip(&*self.leeways).zip(deltas);
+        for (index, ((Character { state, profile }, leeway), delta)) in all.enumerate() {
             if begins_tick {
                 state.begin_tick(false);
             }
-            standing |= u64::from(state.floor.is_some()) << index;
+            // Asking the leeway has it fetched along with the body.
+            standing |= u64::from(!leeway.is_in_the_air()) << index;
             let decided = match &profile.drive {
                 &Drive::Free { pull, max_fall } => Some(state.fall_freely(pull, max_fall, up, dt)),
                 Drive::Platformer(tuning) => state.run_on(tuning),

@@ -59,8 +59,9 @@ impl Actor<'_, '_> {
                 area.swept = covered(&room);
             }
         });
-        let scope = (area.swept != Bounds::EMPTY).then(|| Scope::Air(room.moved(at)));
-        *self.leeway = Leeway::new(scope, terrain);
+        if area.swept != Bounds::EMPTY {
+            *self.leeway = Leeway::new(Scope::Air(room.moved(at)), terrain);
+        }
     }
 
     /// For a body that has walked by `way`, and stands on this face of `floor`.
@@ -74,12 +75,12 @@ impl Actor<'_, '_> {
             }
             _ => true,
         };
-        if lasts && let Some(horizon) = self.horizon() {
-            *self.leeway = Leeway::new(self.scope_on(floor, tread, way, horizon), terrain);
+        if lasts && let Some(scope) = self.scope_on(floor, tread, way) {
+            *self.leeway = Leeway::new(scope, terrain);
         }
     }
 
-    fn scope_on(&self, floor: &Piece, tread: &Tread, way: DVec2, horizon: f64) -> Option<Scope> {
+    fn scope_on(&self, floor: &Piece, tread: &Tread, way: DVec2) -> Option<Scope> {
         let (at, Tread { stance, ends, half_foot }) = (self.state.position, *tread);
         let (probe, along) = (self.profile.probe(at), stance.normal.perp());
         let (slop, here, pace) = (probe.slop, along.dot(at), along.dot(way));
@@ -91,7 +92,8 @@ impl Actor<'_, '_> {
         };
         let (first, last) = from_here(ends);
         let behind = -4.0 * slop;
-        let mut ahead = (WALK * pace.abs() - behind).at_most(horizon).at_most(last - margin);
+        let mut ahead =
+            (WALK * pace.abs() - behind).at_most(self.horizon()?).at_most(last - margin);
         let footprint =
             Footprint::new(probe.shape, at, self.state.floor.as_ref()?, &self.profile.gait);
         if first + margin > behind

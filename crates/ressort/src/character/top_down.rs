@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize};
 pub struct TopDown {
     /// Its top speed. By default, 6 times its size a second.
     pub speed: Option<f32>,
-    /// How quickly it changes velocity. By default, at once.
+    /// How quickly it changes velocity. By default at once; but if it is thrown faster than it
+    /// walks, it first slows down by 60 times its size a second.
     pub acceleration: Option<f32>,
     /// Rounds the input to the nearest of eight directions, at full speed.
     pub eight_way: bool,
@@ -28,6 +29,7 @@ pub struct TopDown {
 pub(super) struct Tuning {
     pub speed: f32,
     acceleration: Option<f32>,
+    braking: f32,
     eight_way: bool,
     pub ease: f64,
 }
@@ -55,6 +57,7 @@ impl TopDown {
         Tuning {
             speed: self.speed.unwrap_or(6.0 * size.max_element()),
             acceleration: self.acceleration,
+            braking: 60.0 * size.max_element(),
             eight_way: self.eight_way,
             ease: self.corner_ease.unwrap_or(size.min_element() / 2.0).into(),
         }
@@ -81,7 +84,9 @@ impl Tuning {
     #[inline]
     pub fn walk(&self, state: &mut State, dt: f32) -> DVec2 {
         let wanted = self.wanted(state.pad.take().stick) + state.carry;
-        state.velocity = match self.acceleration {
+        let is_thrown = |velocity: Vec2| velocity.length_squared() > 1.01 * self.speed * self.speed;
+        let thrown = is_thrown(state.velocity) && is_thrown(state.velocity - state.carry);
+        state.velocity = match self.acceleration.or(thrown.then_some(self.braking)) {
             Some(acceleration) => state.velocity.move_towards(wanted, acceleration * dt),
             None => wanted,
         };

@@ -11,11 +11,13 @@ use glam::DVec2;
 
 /// The tests of a pair that a body in a world may take, which come to some milliseconds.
 const MAX_TESTS: usize = 200_000;
+/// A query between two shapes may take this many times more.
+const PATIENCE: usize = 10;
 
 /// The least shift, no longer than `limit`, after which nothing overlaps. `gather` lists the pairs
 /// that a shift of the given length could bring together. Of equal ways, the one most along
 /// `prefer` wins. For a body in a world, `in_world` is set: then no way may lead into a part that is
-/// clear at the start, nor take a free centre through anything, and the search gives up early.
+/// clear at the start, nor take a free centre through anything, and the search gives up sooner.
 pub(crate) fn way_out<'a>(
     limit: f64,
     slop: f64,
@@ -32,7 +34,8 @@ pub(crate) fn way_out<'a>(
     let cost = |shift: DVec2| [shift.length() - 1e-6 * shift.dot(prefer), shift.x, shift.y];
     let centre = |pair: &Pair<'a>| Pair { mover: &Convex::POINT, ..*pair };
     let centre_is_free = !pairs.iter().any(|pair| centre(pair).holds_point());
-    let (mut best, mut effort) = (None::<DVec2>, if in_world { MAX_TESTS } else { usize::MAX });
+    let (mut best, mut effort) =
+        (None::<DVec2>, if in_world { MAX_TESTS } else { PATIENCE * MAX_TESTS });
     while best.is_none() && effort > 0 && reach <= limit * 2.0 {
         reach *= 2.0;
         pairs.clear();

@@ -46,6 +46,17 @@ impl Shape {
         }
     }
 
+    /// For a shape that is valid.
+    pub(super) fn is_convex(&self) -> bool {
+        let edges: Vec<_> =
+            self.edges().map(|(from, to)| to.as_dvec2() - from.as_dvec2()).collect();
+        let turns = || edges.iter().zip(edges.iter().cycle().skip(1)).map(|(a, b)| a.perp_dot(*b));
+        match self {
+            Self::Chain { .. } => false,
+            _ => turns().all(|turn| turn >= 0.0) || turns().all(|turn| turn <= 0.0),
+        }
+    }
+
     fn segments(&self, points: &[Vec2], check: Check) -> Result<Parts> {
         points.iter().try_for_each(|&point| check.vector("points", point))?;
         let parts: Parts =

@@ -98,6 +98,32 @@ impl Meeting {
         Some(ShapeHit::new(pair, DVec2::ZERO, delta, &touch))
     }
 
+    /// The shortest shift that puts a line between the two, or `known` if that is shorter. For
+    /// convex shapes it is the shortest way out.
+    fn way_past(&self, mover: &Shape, obstacle: &Shape, known: DVec2) -> DVec2 {
+        let reach = |parts: &Parts, way: DVec2| {
+            parts.iter().map(|part| part.reach(way)).fold(f64::MIN, f64::at_least)
+        };
+        let mut best = known;
+        for (shape, other) in [(mover, obstacle), (obstacle, mover)] {
+            for (from, to) in shape.edges().map(|(from, to)| (from.as_dvec2(), to.as_dvec2())) {
+                let to_centre = match other {
+                    Shape::Circle { centre, .. } => centre.as_dvec2() - from,
+                    _ => DVec2::ZERO,
+                };
+                let axes =
+                    [(to - from).perp(), to_centre].into_iter().flat_map(DVec2::try_normalize);
+                for way in axes.flat_map(|axis| [axis, -axis]) {
+                    let depth = reach(&self.1, way) + reach(&self.0, -way);
+                    if depth < best.length() {
+                        best = way * depth + 0.0;
+                    }
+                }
+            }
+        }
+        best
+    }
+
     /// The share of `delta` after which the mover first overlaps nothing.
     fn exit(&self, delta: DVec2) -> f64 {
         let span = |pair: Pair| {
@@ -131,7 +157,8 @@ impl Shape {
         Ok(Meeting::new(self, other)?.overlapping().next().is_some())
     }
 
-    /// The shortest way for this shape out of `other`, if they overlap.
+    /// The shortest way for this shape out of `other`, if they overlap. If one is concave and both
+    /// have dozens of corners, the search is cut short, and the way out may not be the shortest.
     pub fn penetration(&self, other: &Shape) -> Result<Option<Penetration>> {
         let meeting = Meeting::new(self, other)?;
         let slops = meeting.overlapping().map(|pair| pair.query_slop(DVec2::ZERO));
@@ -146,7 +173,14 @@ impl Shape {
             if axes.y.abs() <= axes.x.abs() { axes.with_x(0.0) } else { axes.with_y(0.0) };
         let gather = |reach, pairs: &mut Vec<_>| pairs.extend(meeting.near(DVec2::ZERO, reach));
         let slop = slop.at_least(far * 1e-12);
-        let way = way_out(straight.length(), slop, DVec2::NEG_Y, false, gather).unwrap_or(straight);
+        let shortest = |known: DVec2| {
+            way_out(known.length(), slop, DVec2::NEG_Y, false, gather).unwrap_or(known)
+        };
+        let way = match meeting.0.len() * meeting.1.len() {
+            1 => shortest(straight),
+            _ if self.is_convex() && other.is_convex() => meeting.way_past(self, other, straight),
+            _ => shortest(meeting.way_past(self, other, straight)),
+        };
         let depth = way.length();
         let normal = (way / depth).as_vec2();
         Ok((depth > 0.0).then_some(Penetration {

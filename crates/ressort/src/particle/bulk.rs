@@ -5,6 +5,7 @@ use super::flight::{Block, LANES};
 use super::{Particle, Particles};
 use crate::parallel::Workers;
 use glam::Vec2;
+use std::ops::Range;
 
 /// Particles to a job.
 const JOB: usize = 4096;
@@ -32,9 +33,7 @@ impl Pushable<'_> {
     #[inline]
     pub fn set_velocity(&mut self, velocity: Vec2) {
         self.block.set_motion(self.lane, self.block.position(self.lane), velocity);
-        if self.get().is_resting() {
-            self.block.wake(self.lane);
-        }
+        wake_if_resting(self.block, self.lane);
     }
 
     /// Moves it with no sweep. Its tick is then drawn, and swept for zones, as if begun at `from`.
@@ -48,6 +47,33 @@ impl Pushable<'_> {
     }
 }
 
+#[inline]
+fn wake_if_resting(block: &mut Block, lane: usize) {
+    if block.rests(lane) {
+        block.wake(lane);
+    }
+}
+
+/// Visits seats a whole block at a time where they fill one in order, as most do, and else singly:
+/// the place of the first in the list, its block, and the lanes.
+#[inline(always)]
+fn by_blocks(seats: &[u32], mut visit: impl FnMut(usize, usize, Range<usize>)) {
+    let mut at = 0;
+    while let Some(&seat) = seats.get(at) {
+        let (block, lane) = (seat as usize / LANES, seat as usize % LANES);
+        let fill_block = |next: &[u32; LANES]| {
+            (0..LANES).fold(0, |off, lane| off | next[lane] ^ (seat | lane as u32)) == 0
+        };
+        if lane == 0 && seats[at..].first_chunk().is_some_and(fill_block) {
+            visit(at, block, 0..LANES);
+            at += LANES;
+        } else {
+            visit(at, block, lane..lane + 1);
+            at += 1;
+        }
+    }
+}
+
 impl Particles {
     #[inline]
     pub fn at_mut(&mut self, index: usize) -> Pushable<'_> {
@@ -57,6 +83,61 @@ impl Particles {
             index,
             materials: &self.materials,
         }
+    }
+
+    /// Writes the position and velocity of the particle in each seat, which is its index.
+    pub fn read_motions<T>(&self, seats: &[u32], to: &mut [T], make: impl Fn(Vec2, Vec2) -> T) {
+        by_blocks(
+            seats,
+            #[inline(always)]
+            |first, block, lanes| {
+                let block = &self.blocks[block];
+                for (item, lane) in to[first..][..lanes.len()].iter_mut().zip(lanes) {
+                    *item = make(block.position(lane), block.velocity(lane));
+                }
+            },
+        );
+    }
+
+    /// [`Pushable::set_velocity`] for each seat, but those that are past the last particle.
+    pub fn set_velocities<T>(&mut self, seats: &[u32], from: &[T], velocity: impl Fn(&T) -> Vec2) {
+        by_blocks(
+            seats,
+            #[inline(always)]
+            |first, block, lanes| {
+                let Some(block) = self.blocks.get_mut(block) else { return };
+                for (item, lane) in from[first..][..lanes.len()].iter().zip(lanes.clone()) {
+                    block.set_motion(lane, block.position(lane), velocity(item));
+                }
+                if lanes.clone().fold(false, |any, lane| any | block.rests(lane)) {
+                    lanes.for_each(|lane| wake_if_resting(block, lane));
+                }
+            },
+        );
+    }
+
+    /// Visits those in these seats, but past the last particle, that are not between two corners.
+    pub fn each_outside(
+        &mut self,
+        seats: &[u32],
+        (min, max): (Vec2, Vec2),
+        visit: &mut dyn FnMut(&mut Self, usize),
+    ) {
+        let is_outside = |Vec2 { x, y }| (x < min.x) | (x > max.x) | (y < min.y) | (y > max.y);
+        by_blocks(
+            seats,
+            #[inline(always)]
+            |_, number, lanes| {
+                let Some(block) = self.blocks.get(number) else { return };
+                if lanes.clone().fold(false, |any, lane| any | is_outside(block.position(lane))) {
+                    for index in lanes.map(|lane| number * LANES + lane) {
+                        if is_outside(self.at(index).position()) {
+                            visit(self, index);
+                        }
+                    }
+                }
+            },
+        );
     }
 
     /// Visits every particle with its index, on all threads.

@@ -170,7 +170,8 @@ fn look_closer(
             return;
         }
     } else if terrain.is_clear(&path, material.mask) {
-        let wanted = LOOK_AHEAD * (to - from).abs().max_element();
+        let ticks = if terrain.is_bare() { 1e3 } else { LOOK_AHEAD };
+        let wanted = ticks * (to - from).abs().max_element();
         let roomy =
             terrain.is_clear(&own.moved(to).grown(1.01 * wanted + probe.slop), material.mask);
         block.room[lane] =

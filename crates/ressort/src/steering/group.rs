@@ -20,6 +20,7 @@ pub struct GroupDef {
     /// An agent is removed from the world in the tick after it arrives. Off by default.
     pub remove_on_arrival: bool,
     /// The colour of the goal, and of the agents that are added with none of their own.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::saving::unhashed"))]
     pub color: Option<Color>,
 }
 

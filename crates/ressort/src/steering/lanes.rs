@@ -67,7 +67,9 @@ pub(super) fn spread<T>(items: &[T]) -> [&T; LANES] {
 #[cfg_attr(optimised, inline(always))]
 pub(super) fn sample<T>(items: &[T], most: usize) -> (impl Iterator<Item = &T>, usize) {
     let stride = if items.len() > most { items.len().div_ceil(most) } else { 1 };
-    (items.iter().step_by(stride), stride)
+    let mut next = 0;
+    let each = move || items.get(next).inspect(|_| next += stride);
+    (std::iter::from_fn(each), stride)
 }
 
 /// The greater of two numbers, with the same zero on every target.

@@ -27,7 +27,7 @@ pub use navigation::Way;
 pub(crate) use agent::Crowd;
 pub(crate) use flock::Flocks;
 
-use crate::handle::{Body, ParticleId};
+use crate::handle::{Body, CharacterId, ParticleId};
 use crate::parallel::Workers;
 use crate::spatial::Wrap;
 use crate::terrain::{Edge, Terrain};
@@ -59,10 +59,23 @@ pub(crate) trait Bodies: Sync {
 
     fn pose_in_seat(&self, seat: u32) -> Pose;
 
+    fn read_seats<T>(&self, seats: &[u32], to: &mut [T], make: impl Fn(Vec2, Vec2) -> T);
+
     fn is_solid(&self, seat: u32) -> bool;
 
-    /// Visits each character, with the radius that it takes up.
+    /// Whether any kind of body is solid.
+    fn blocks_others(&self, body: Body) -> bool;
+
+    /// Visits each character that can be touched, with the radius that it takes up.
     fn each_character(&self, visit: impl FnMut(Body, Pose, f32));
+}
+
+/// How steering moves them.
+pub(crate) trait Driven {
+    /// Sets the velocity of the particle in each seat, if there is one.
+    fn drive_seats<T>(&mut self, seats: &[u32], from: &[T], velocity: impl Fn(&T) -> Vec2);
+
+    fn drive_character(&mut self, id: CharacterId, velocity: Vec2);
 }
 
 /// What steering reads of a world, besides its bodies.

@@ -63,7 +63,9 @@ impl<'a> Walls<'a> {
             let (normal, distance) = distance_to(piece, at);
             let wall = Wall { normal: normal.as_vec2(), gap: distance as f32 - radius };
             if wall.gap >= reach {
-            } else if found.len() < found.inline_size() {
+                return;
+            }
+            if found.len() < found.inline_size() {
                 found.push(wall);
             } else if let Some(far) =
                 found.iter_mut().reduce(|a, b| if key(a) < key(b) { b } else { a })

@@ -27,7 +27,7 @@ pub use surface::{Role, Surface};
 pub(crate) use surface::{Roles, Traits};
 pub(crate) use tiles::{BlockSlide, Neighbourhood, Reach, TileMaps};
 pub use tiles::{TileKind, TileMap, TileMapDef, TileValues};
-pub(crate) use zones::Occupancy;
+pub(crate) use zones::{Allowance, Occupancy};
 
 use crate::draw::DrawList;
 use crate::geometry::{Bounds, Corridor};
@@ -126,6 +126,14 @@ impl Terrain {
         self.solids.any_near(&bounds)
             || (self.zones.has_role(Role::Ladder) && self.zones.any_near(&bounds))
             || self.fence.as_ref().is_some_and(|fence| fence.meets(&bounds))
+    }
+
+    /// Whether it has no tiles, solids or walls anywhere.
+    #[inline]
+    pub fn is_bare(&self) -> bool {
+        self.maps.ids().is_empty()
+            && self.solids.ids().is_empty()
+            && !self.fence.as_ref().is_some_and(|fence| fence.has_walls())
     }
 
     /// Whether nothing that blocks a particle is near `bounds`.

@@ -88,6 +88,11 @@ impl Fence {
         Self { room, walls }
     }
 
+    #[inline]
+    pub fn has_walls(&self) -> bool {
+        !self.walls.is_empty()
+    }
+
     pub fn meets(&self, bounds: &Bounds) -> bool {
         self.walls.iter().any(|wall| wall.bounds().meets(bounds))
     }

@@ -56,6 +56,7 @@ impl World {
         let body = body.into();
         self.agent(body)?;
         self.state.agents.crowd.dismiss(body);
+        self.state.agents.crowd.spare(body);
         match body {
             Body::Character(id) => self.set_input(id, Default::default()),
             Body::Particle(_) => Ok(()),
@@ -225,8 +226,8 @@ impl World {
             let speed = self.character(id).ok().and_then(|it| it.top_down_speed());
             def.max_speed = def.max_speed.filter(|&own| Some(own) <= speed);
         }
-        // A character that has lost its top-down controller stays as it was.
-        self.set_agent(body, def).ok();
+        // A character that has lost its top-down controller cannot be steered.
+        self.set_agent(body, def).or_else(|_| self.release_agent(body)).ok();
     }
 
     /// A definition with what the body gives filled in.

@@ -196,3 +196,55 @@ fn a_top_down_character_is_driven_round_walls_and_then_let_go() {
         assert!(rig.world.agent(hero).is_err() && rig.velocity(hero) == DVec2::ZERO);
     });
 }
+
+#[test]
+fn a_new_looped_path_starts_at_its_first_point() {
+    let square = |side: f32| {
+        let points = [(1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)];
+        FollowPath { points: points.map(|it| Vec2::from(it) * side).into(), looped: true }
+    };
+    let mut world = empty_world();
+    let id = world.add_agent(AgentDef::default().with_behaviour(square(50.0))).unwrap();
+    world.steps(120);
+    world.set_behaviours(id, [square(-1000.0)]).unwrap();
+    world.steps(60);
+    assert!(world.agent(id).unwrap().velocity().normalize().x < -0.99);
+}
+
+#[test]
+fn agents_that_pass_through_each_other_all_get_right_to_their_goal() {
+    let mut world = empty_world();
+    for n in 0..10 {
+        let def =
+            AgentDef { avoid: false, solid: false, ..AgentDef::at((100.0 + 20.0 * n as f32, 0.0)) };
+        world.add_agent(def.with_goal(Vec2::ZERO)).unwrap();
+    }
+    run(&mut world, 10.0);
+    assert!(world.agents().all(|(_, agent)| agent.position().length() <= 2.0));
+}
+
+#[test]
+fn a_character_that_nothing_can_touch_is_not_avoided() {
+    let mut world = empty_world();
+    let ghost = Rect::new(50.0, -5.0, 12.0, 12.0);
+    world.add_character(CharacterDef { response: Response::Cross, ..ghost.into() }).unwrap();
+    let id = world.add_agent(AgentDef::default().with_goal((120.0, 0.0))).unwrap();
+    run_watching(&mut world, 3.0, |world| assert_eq!(world.agent(id).unwrap().position().y, 0.0));
+}
+
+#[test]
+fn an_agent_ends_with_its_controller_and_one_that_is_released_is_not_removed() {
+    let mut world = empty_world();
+    let exit = world.add_group(GroupDef::leaving_by([Rect::new(50.0, -9.0, 20.0, 20.0)])).unwrap();
+    let body = CharacterDef::new(Rect::new(0.0, 90.0, 12.0, 12.0));
+    let hero = world.add_character(body.clone().with_controller(TopDown::default())).unwrap();
+    world.set_agent(hero, AgentDef::default().in_group(exit)).unwrap();
+    let walker = world.add_agent(AgentDef::default().in_group(exit)).unwrap();
+    world.steps(5);
+    world.redefine_character(hero, body.with_controller(Platformer::default())).unwrap();
+    assert!(world.agent(hero).is_err());
+    run(&mut world, 3.0);
+    world.release_agent(walker).unwrap();
+    world.steps(2);
+    assert!(world.contains(walker));
+}

@@ -221,3 +221,53 @@ fn a_goal_that_keeps_moving_over_a_large_terrain_is_caught_and_the_chase_replays
     (0..=ticks).for_each(|_| _ = chase(&mut loaded));
     assert_eq!(loaded.state_hash(), world.state_hash());
 }
+
+#[test]
+fn the_way_to_a_goal_that_has_stopped_is_that_to_one_that_never_moved() {
+    let mut world = empty_world();
+    world.add_solid(Rect::new(0.0, 0.0, 10.0, 300.0)).unwrap();
+    world.add_solid(Rect::new(1000.0, 1000.0, 10.0, 10.0)).unwrap();
+    let (goal, from) = (Vec2::new(75.0, 130.0), (-50.0, 150.0));
+    let [still, moved] =
+        [goal, goal + 1.0].map(|at| world.add_group(GroupDef::toward(at)).unwrap());
+    world.set_group_goal(moved, goal).unwrap();
+    let best = world.way_to_goal(still, from, 8.0).unwrap();
+    assert_ne!(world.way_to_goal(moved, from, 8.0).unwrap(), best);
+    world.steps(61);
+    assert_eq!(world.way_to_goal(moved, from, 8.0).unwrap(), best);
+}
+
+/// Top-down characters of one size that make for a room by a door one tile wide.
+fn send_through_a_door(size: f32, count: u8, def: AgentDef) {
+    let rows = ["####.####", "#.......#"];
+    let lines: Vec<_> = (0..13).map(|y| rows[usize::from(y != 5)]).collect();
+    for start in [20.0, 37.0, 64.0] {
+        let mut world = empty_world();
+        world.add_tiles(TileMapDef::from_text(&lines, (16.0, 16.0)).unwrap()).unwrap();
+        let group = world.add_group(GroupDef::toward((36.0, 16.0))).unwrap();
+        for place in lattice(count.into(), 3, 20.0) {
+            let body = Rect::from_centre(place + Vec2::new(start, 130.0), (size, size));
+            let legs = TopDown { speed: Some(55.0), ..TopDown::default() };
+            let id = world.add_character(CharacterDef::new(body).with_controller(legs)).unwrap();
+            world.set_agent(id, def.clone().in_group(group)).unwrap();
+        }
+        world.steps(1800);
+        let places: Vec<_> = world.agents().map(|(_, agent)| agent.position()).collect();
+        assert!(places.iter().all(|place| place.y < 80.0), "from {start}: {places:?}");
+    }
+}
+
+#[test]
+fn agents_that_only_separate_do_not_keep_each_other_out_of_a_door() {
+    for (count, radius) in [(2, 20.0), (4, 20.0), (8, 12.0)] {
+        let def = AgentDef { avoid: false, ..AgentDef::default() };
+        send_through_a_door(12.0, count, def.with_behaviour(Behaviour::Separate { radius }));
+    }
+}
+
+#[test]
+fn agents_as_wide_as_a_door_take_turns() {
+    for count in [2, 4, 6] {
+        send_through_a_door(16.0, count, AgentDef::default());
+    }
+}

@@ -166,3 +166,14 @@ fn a_crowd_on_its_way_allocates_nothing() {
     world.steps(120);
     assert_eq!(allocation_counter::measure(|| _ = world.steps(60)).count_total, 0);
 }
+
+#[test]
+fn the_colours_of_groups_and_flocks_are_not_hashed() {
+    let [plain, red] = [None, Some(Color([255, 0, 0, 255]))].map(|color| {
+        let mut world = empty_world();
+        world.add_group(GroupDef { color, ..GroupDef::default() }).unwrap();
+        world.add_flock(FlockDef { color, ..FlockDef::default() }, &[Vec2::ZERO], &[]).unwrap();
+        world.state_hash()
+    });
+    assert_eq!(plain, red);
+}

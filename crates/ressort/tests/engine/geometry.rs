@@ -254,3 +254,17 @@ fn overlap_agrees_with_parry_and_no_way_out_is_shorter_than_the_one_given() {
     }
     assert!(overlaps > 400);
 }
+
+#[test]
+fn round_polygons_part_as_their_circles_do() {
+    let ring = |centre: Vec2, dent: f32| {
+        let radius = |corner: u8| if corner == 0 { 10.0 - dent } else { 10.0 };
+        let way = |corner: u8| Vec2::from_angle(f32::from(corner) * std::f32::consts::TAU / 96.0);
+        Shape::polygon((0..96).map(|corner| centre + way(corner) * radius(corner)))
+    };
+    let (centre, origin) = (Vec2::new(-9.0, 12.0), Vec2::ZERO);
+    for other in [ring(origin, 0.0), ring(origin, 3.0), Shape::circle(origin, 10.0)] {
+        let found = ring(centre, 0.0).penetration(&other).unwrap().unwrap();
+        assert!((found.depth - 5.0).abs() < 0.02 && found.normal.dot(centre) > 14.9, "{found:?}");
+    }
+}

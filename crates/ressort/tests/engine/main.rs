@@ -17,6 +17,7 @@ mod random_play;
 mod replay;
 mod rig;
 mod slopes;
+mod strides;
 mod tiles;
 mod top_down;
 mod zones;

@@ -10,7 +10,7 @@ use ressort::*;
 const TICKS_A_LEVEL: u32 = 2000;
 const SIDE: usize = 24;
 
-fn build_level(rig: &mut Rig, rng: &mut impl RngExt, moving: bool) {
+pub fn build_level(rig: &mut Rig, rng: &mut impl RngExt, moving: bool) {
     let mut symbol = |x, y| match x % (SIDE - 1) == 0 || y % (SIDE - 1) == 0 {
         true => '#',
         false => *b"###--//\\\\H".get(rng.random_range(0..70)).unwrap_or(&b'.') as char,
@@ -48,7 +48,7 @@ fn core(rig: &Rig, def: &CharacterDef, centre: Vec2) -> Shape {
     }
 }
 
-fn free_place(rig: &Rig, rng: &mut impl RngExt) -> Vec2 {
+pub fn free_place(rig: &Rig, rng: &mut impl RngExt) -> Vec2 {
     let places = std::iter::repeat_with(|| {
         rig.point((rng.random_range(30.0..350.0), rng.random_range(30.0..350.0)))
     });

@@ -130,3 +130,14 @@ fn a_near_miss_is_eased_through_a_door_and_a_wide_one_is_not() {
         });
     }
 }
+
+#[test]
+fn one_that_is_thrown_slides_as_far_as_its_braking_allows() {
+    from_above(|rig| {
+        let id = rig.add(walker(rig, rig.rect(-6.0, -6.0, 12.0, 12.0)));
+        rig.launch(id, (400.0, 0.0));
+        rig.steps(60);
+        rig.near(rig.x(id), (400.0 * 400.0 - 80.0 * 80.0) / (2.0 * 720.0), 4.0);
+        assert_eq!(rig.velocity(id), DVec2::ZERO);
+    });
+}

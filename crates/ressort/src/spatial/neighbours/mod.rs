@@ -20,7 +20,7 @@ const WIDEST_BATCH: f32 = 10.0;
 /// Something that has a place in a [`NeighbourGrid`].
 pub(crate) trait Placed: Copy + Default + Send + Sync {
     /// Each cell is ordered by position, so that nothing depends on the order in which the items
-    /// were given. [`NeighbourGrid::place_of`] then does not hold.
+    /// were given. There are then no [`NeighbourGrid::slots`].
     const ORDERED: bool;
 
     fn position(&self) -> Vec2;
@@ -38,10 +38,11 @@ impl Wrap {
         self.size == Vec2::ZERO
     }
 
-    #[inline]
-    pub fn holds(&self, point: Vec2) -> bool {
-        let within = point.cmpge(self.min) & point.cmple(self.min + self.size);
-        (within | self.size.cmpeq(Vec2::ZERO)).all()
+    /// The least and the greatest point that need no folding.
+    pub fn corners(&self) -> (Vec2, Vec2) {
+        let open = self.size.cmpeq(Vec2::ZERO);
+        let max = Vec2::select(open, Vec2::MAX, self.min + self.size);
+        (Vec2::select(open, Vec2::MIN, self.min), max)
     }
 
     /// The image of a point that lies in the box.
@@ -134,6 +135,7 @@ impl Layout {
 #[derive(Debug, Default)]
 pub(crate) struct NeighbourGrid<T> {
     items: Vec<T>,
+    slots: Vec<u32>,
     layout: Layout,
     starts: Vec<u32>,
     moves: sort::Moves,
@@ -143,6 +145,13 @@ impl<T: Placed> NeighbourGrid<T> {
     #[inline]
     pub fn items(&self) -> &[T] {
         &self.items
+    }
+
+    /// For each item, a place at which to leave a result for it. Those of near items lie close
+    /// together, and so do those of items that were given together, which spares the cache both ways.
+    #[inline]
+    pub fn slots(&self) -> &[u32] {
+        &self.slots
     }
 
     /// The height of a row.

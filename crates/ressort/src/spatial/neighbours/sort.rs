@@ -10,20 +10,19 @@ use crate::sorting::sort_by;
 use glam::Vec2;
 use std::cmp::Ordering;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Items to a hand. No more than two hands are sorted in one stage.
 const HAND: usize = 8192;
 const MOST_BANDS: usize = 256;
 
-/// Where the items went.
+/// How the items have moved.
 #[derive(Debug, Default)]
 pub(super) struct Moves {
     hands: Vec<Hand>,
-    /// Each item's place in its hand after the first stage; empty if there was none.
+    /// Each item's place in its hand after the first stage. That place is its slot.
     dealt: Vec<u16>,
-    /// For each of those places its item's cell, and in the end the item's place in the grid.
-    places: Vec<AtomicU32>,
+    /// The cell of the item in each slot.
+    cells: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,12 +44,19 @@ impl Moves {
 
 impl<T: Placed> NeighbourGrid<T> {
     /// Sorts the items for searches that reach about this far. `given` keeps its length, but not
-    /// what it holds.
-    pub fn sort(&mut self, given: &mut Vec<T>, reach: f32, workers: &Workers) {
+    /// what it holds. Each stretch of it is first shown to `fill`, with the index of its start.
+    pub fn sort(
+        &mut self,
+        given: &mut Vec<T>,
+        fill: &(dyn Fn(usize, &mut [T]) + Sync),
+        reach: f32,
+        workers: &Workers,
+    ) {
         let (count, hands) = (given.len(), &mut self.moves.hands);
         let empty = Hand { bounds: (Vec2::MAX, Vec2::MIN), cuts: [0; MOST_BANDS + 1] };
         hands.resize(count.div_ceil(HAND), empty.clone());
-        workers.run(given.chunks(HAND).zip(&mut *hands), |(items, hand)| {
+        workers.run(given.chunks_mut(HAND).zip(&mut *hands).enumerate(), |(at, (items, hand))| {
+            fill(at * HAND, items);
             hand.bounds = bounds_of(items);
         });
         let union = |all: (Vec2, Vec2), Hand { bounds, .. }: &Hand| {
@@ -58,10 +64,9 @@ impl<T: Placed> NeighbourGrid<T> {
         };
         self.layout = Layout::new(reach, hands.iter().fold(empty.bounds, union), count);
         lists::resize(&mut self.items, count, T::default());
-        let places = &mut self.moves.places;
-        lists::make_room(places, count.saturating_sub(places.len()));
-        places.resize_with(count, AtomicU32::default);
-        self.moves.dealt.clear();
+        lists::resize(&mut self.moves.cells, count, 0);
+        lists::resize(&mut self.moves.dealt, count, 0);
+        lists::resize(&mut self.slots, if T::ORDERED { 0 } else { count }, 0);
         self.starts.clear();
         lists::make_room(&mut self.starts, count + 1025);
         if !self.layout.has_table() {
@@ -78,19 +83,21 @@ impl<T: Placed> NeighbourGrid<T> {
         self.collect(given, width, workers);
     }
 
-    /// Where the item that was given at this index went.
-    #[inline]
-    pub fn place_of(&self, index: usize) -> usize {
-        let Moves { dealt, places, .. } = &self.moves;
-        let dealt = dealt.get(index).map_or(index, |&at| index / HAND * HAND + usize::from(at));
-        places[dealt].load(Relaxed) as usize
+    /// For each stretch of the items as they were given: its start, and their slots from there.
+    pub fn slots_as_given(&self) -> impl Iterator<Item = (usize, &[u16])> {
+        (0..).step_by(HAND).zip(self.moves.dealt.chunks(HAND))
+    }
+
+    fn leave_undealt(&mut self) {
+        for hand in self.moves.dealt.chunks_mut(HAND).filter(|_| !T::ORDERED) {
+            hand.iter_mut().zip(0..).for_each(|(slot, index)| *slot = index);
+        }
     }
 
     fn leave_in_one_band(&mut self, given: &[T]) {
-        let layout = self.layout;
-        for (cell, item) in self.moves.places.iter_mut().zip(given) {
-            *cell.get_mut() = layout.cell(item.position());
-        }
+        self.leave_undealt();
+        let (layout, cells) = (self.layout, &mut self.moves.cells);
+        cells.iter_mut().zip(given).for_each(|(cell, item)| *cell = layout.cell(item.position()));
         for (hand, items) in self.moves.hands.iter_mut().zip(given.chunks(HAND)) {
             hand.cuts[1] = items.len() as u16;
         }
@@ -98,11 +105,10 @@ impl<T: Placed> NeighbourGrid<T> {
 
     /// Orders each hand by band, which is what is left of a cell after a shift.
     fn deal(&mut self, given: &mut Vec<T>, shift: u32, workers: &Workers) {
-        let (layout, Moves { hands, dealt, places }) = (self.layout, &mut self.moves);
-        lists::resize(dealt, given.len(), 0);
-        let notes = hands.iter_mut().zip(dealt.chunks_mut(HAND)).zip(places.chunks_mut(HAND));
+        let (layout, Moves { hands, dealt, cells }) = (self.layout, &mut self.moves);
+        let notes = hands.iter_mut().zip(dealt.chunks_mut(HAND)).zip(cells.chunks_mut(HAND));
         let jobs = given.chunks(HAND).zip(self.items.chunks_mut(HAND)).zip(notes);
-        workers.run(jobs, |((from, to), ((hand, dealt), places))| {
+        workers.run(jobs, |((from, to), ((hand, dealt), dealt_cells))| {
             let (mut cells, mut next) = ([0; HAND], [0; MOST_BANDS]);
             let band = |cell: u32| (cell >> shift) as usize % MOST_BANDS;
             cells.iter_mut().zip(from).for_each(|(cell, it)| *cell = layout.cell(it.position()));
@@ -110,10 +116,11 @@ impl<T: Placed> NeighbourGrid<T> {
             for (band, next) in next.iter_mut().enumerate() {
                 (hand.cuts[band + 1], *next) = (hand.cuts[band] + *next, hand.cuts[band]);
             }
+            let dealt_cells = &mut dealt_cells[..to.len()];
             for ((item, &cell), dealt) in from.iter().zip(&cells).zip(dealt) {
                 let at = next[band(cell)];
                 (next[band(cell)], *dealt) = (at + 1, at);
-                (to[usize::from(at)], *places[usize::from(at)].get_mut()) = (*item, cell);
+                (to[usize::from(at)], dealt_cells[usize::from(at)]) = (*item, cell);
             }
         });
         std::mem::swap(given, &mut self.items);
@@ -122,15 +129,17 @@ impl<T: Placed> NeighbourGrid<T> {
     /// Orders each band of `width` cells.
     fn collect(&mut self, given: &[T], width: usize, workers: &Workers) {
         let (moves, mut rest, mut first) = (&self.moves, &mut self.items[..], 0);
+        let mut slots = &mut self.slots[..];
         let jobs = self.starts[1..].chunks_mut(width).enumerate().map(move |(band, ends)| {
             let count = moves.of_band(band).map(|range| range.len()).sum();
             first += count;
-            (band, ends, first - count, rest.split_off_mut(..count).unwrap_or_default())
+            let items = rest.split_off_mut(..count).unwrap_or_default();
+            (band, ends, first - count, items, slots.split_off_mut(..count).unwrap_or_default())
         });
-        workers.run(jobs, |(band, ends, first, items)| {
-            let own = |cell: &AtomicU32| cell.load(Relaxed) as usize & (width - 1);
+        workers.run(jobs, |(band, ends, first, items, slots)| {
+            let own = |cell: &u32| *cell as usize & (width - 1);
             for range in moves.of_band(band) {
-                moves.places[range].iter().for_each(|cell| ends[own(cell)] += 1);
+                moves.cells[range].iter().for_each(|cell| ends[own(cell)] += 1);
             }
             let mut total = first as u32;
             for end in &mut *ends {
@@ -138,11 +147,14 @@ impl<T: Placed> NeighbourGrid<T> {
             }
             // Handing out a cell's places moves its entry on to where the next cell starts.
             for range in moves.of_band(band) {
-                for (item, place) in given[range.clone()].iter().zip(&moves.places[range]) {
-                    let next = &mut ends[own(place)];
-                    place.store(*next, Relaxed);
-                    items[*next as usize - first] = *item;
-                    *next += 1;
+                let dealt = given[range.clone()].iter().zip(&moves.cells[range.clone()]);
+                for (slot, (item, cell)) in range.zip(dealt) {
+                    let at = ends[own(cell)] as usize - first;
+                    ends[own(cell)] += 1;
+                    items[at] = *item;
+                    if !T::ORDERED {
+                        slots[at] = slot as u32;
+                    }
                 }
             }
             if T::ORDERED {
@@ -152,6 +164,7 @@ impl<T: Placed> NeighbourGrid<T> {
     }
 
     fn sort_by_comparison(&mut self, given: &[T]) {
+        self.leave_undealt();
         let key = |item: &T| self.layout.key_in_the_open(item.position());
         self.starts.extend(0..given.len() as u32);
         self.starts.sort_unstable_by(|&a, &b| {
@@ -159,9 +172,10 @@ impl<T: Placed> NeighbourGrid<T> {
             let in_cell = || if T::ORDERED { by_position(first, second) } else { Ordering::Equal };
             key(first).cmp(&key(second)).then_with(in_cell).then(a.cmp(&b))
         });
-        for ((&index, item), place) in self.starts.iter().zip(&mut self.items).zip(0..) {
-            (*item, *self.moves.places[index as usize].get_mut()) = (given[index as usize], place);
+        for (&index, item) in self.starts.iter().zip(&mut self.items) {
+            *item = given[index as usize];
         }
+        self.slots.iter_mut().zip(&self.starts).for_each(|(slot, &index)| *slot = index);
     }
 }
 

@@ -123,12 +123,20 @@ impl BoxTree {
     /// Whether any box touches `bounds`.
     #[inline]
     pub fn any_near(&self, bounds: &Bounds) -> bool {
-        let mut found = false;
+        self.count_near(bounds, 1) > 0
+    }
+
+    /// How many do, up to `most`.
+    #[inline]
+    pub fn count_near(&self, bounds: &Bounds, most: usize) -> usize {
+        let mut count = 0;
         self.visit(&mut Corridor::still(*bounds), &mut |_, corridor| {
-            found = true;
-            corridor.close();
+            count += 1;
+            if count >= most {
+                corridor.close();
+            }
         });
-        found
+        count
     }
 
     /// Visits the key of every box that the corridor may meet; along a long one, roughly nearest first.

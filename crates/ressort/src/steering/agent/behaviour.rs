@@ -116,6 +116,7 @@ impl From<Behaviour> for Weighted {
 
 impl<T> Behaviour<T> {
     /// The same behaviour with its target, if it has one, replaced.
+    #[doc(hidden)]
     pub fn try_map<U, E>(self, map: impl FnOnce(T) -> Result<U, E>) -> Result<Behaviour<U>, E> {
         Ok(match self {
             Self::Accelerate(target) => Behaviour::Accelerate(map(target)?),

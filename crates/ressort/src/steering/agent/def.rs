@@ -126,6 +126,7 @@ impl AgentDef {
     }
 
     /// Says what a world would refuse of it, short of its handles.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<()> {
         CHECK.vector("position", self.position)?;
         CHECK.vector("velocity", self.velocity)?;

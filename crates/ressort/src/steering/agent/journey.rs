@@ -1,7 +1,6 @@
 //! An agent's way to its goal: where it aims, and whether it has arrived or is stuck.
 
-use super::Mind;
-use crate::event::Event;
+use super::{Brief, Mind};
 use crate::geometry::Bounds;
 use crate::handle::GroupId;
 use crate::scalar::Bounded;
@@ -137,12 +136,12 @@ impl Journey {
 
     /// Counts a tick, and says whether it is time to look.
     #[inline]
-    pub fn is_due(&mut self, mind: &Mind, position: Vec2, guide: &Guide) -> bool {
+    pub fn is_due(&mut self, mind: &Mind, brief: &Brief, position: Vec2, guide: &Guide) -> bool {
         self.wait -= guide.dt;
         if guide.edited {
             self.heed_edit(mind, position, guide.terrain);
         }
-        let near = mind.radius.at_least(2.0 * mind.max_speed * guide.dt);
+        let near = brief.radius.at_least(2.0 * brief.max_speed * guide.dt);
         let is_near_aim = || position.distance_squared(self.aim) < near * near;
         match self.progress {
             Progress::Idle => false,
@@ -161,22 +160,24 @@ impl Journey {
         });
     }
 
-    /// Chooses its aim. `phase`, from 0 to 1, spreads a crowd's looks over the ticks. If the atlas
-    /// lacks something, it can be called again once that is there.
+    /// Chooses its aim. `phase`, from 0 to 1, spreads a crowd's looks over the ticks. One that
+    /// `keeps_apart` from others stops at the edge of their gathering. If the atlas lacks something,
+    /// it can be called again once that is there. Says whether it has just found that there is no way.
     pub fn look(
         &mut self,
-        mind: &Mind,
+        brief: &Brief,
         (position, phase): (Vec2, f32),
+        keeps_apart: bool,
         (group, goal): (Option<GroupId>, Goal),
         guide: &Guide,
-    ) -> Result<Option<Event>, Uncharted> {
-        let walls = Walls::still(guide.terrain, mind.mask);
+    ) -> Result<bool, Uncharted> {
+        let walls = Walls::still(guide.terrain, brief.mask);
         let way = match (group, goal.point) {
-            (Some(group), _) => guide.atlas.way(walls, (group, goal), position, mind.radius)?,
+            (Some(group), _) => guide.atlas.way(walls, (group, goal), position, brief.radius)?,
             (None, Some(point)) => {
-                self.own_way(walls, position, point, mind.radius, guide.atlas)?
+                self.own_way(walls, position, point, brief.radius, guide.atlas)?
             }
-            (None, None) => return Ok(None),
+            (None, None) => return Ok(false),
         };
         self.wait = LOOK_EVERY * (0.75 + 0.5 * phase);
         let was_cut_off = self.progress == Progress::Unreachable;
@@ -187,11 +188,10 @@ impl Journey {
             } else {
                 Progress::Unreachable
             };
-            let is_news = self.progress == Progress::Unreachable && !was_cut_off;
-            return Ok(is_news.then_some(Event::Unreachable { body: mind.body }));
+            return Ok(self.progress == Progress::Unreachable && !was_cut_off);
         };
-        let before = position.distance(self.aim) + self.beyond;
-        if was_cut_off || distance > before + 8.0 * mind.radius {
+        let before = self.left_from(position);
+        if was_cut_off || distance > before + 8.0 * brief.radius {
             // The way has become longer, which is no lack of headway.
             (self.best, self.idle) = (distance, 0.0);
         }
@@ -199,10 +199,9 @@ impl Journey {
         (self.aim, self.beyond) = (aim, (distance - position.distance(aim)).at_least(0.0));
         let others = goal.point.map_or(0, |point| guide.gatherings.count(point));
         let others = others.saturating_sub(self.gathered_at.is_some().into());
-        let is_for_point = goal.exits.is_empty() || goal.point == Some(aim);
-        self.throng =
-            if is_for_point { PACKING * mind.radius * (others as f32).sqrt() } else { 0.0 };
-        Ok(None)
+        let gathers = keeps_apart && (goal.exits.is_empty() || goal.point == Some(aim));
+        self.throng = if gathers { PACKING * brief.radius * (others as f32).sqrt() } else { 0.0 };
+        Ok(false)
     }
 
     fn own_way(
@@ -253,21 +252,28 @@ impl Journey {
             && corners.last().is_some_and(leads_to_goal)
     }
 
-    /// Judges a tick's move toward a goal.
     #[inline]
-    pub fn review(
+    pub fn left_from(&self, position: Vec2) -> f32 {
+        position.distance(self.aim) + self.beyond
+    }
+
+    /// Whether it may be at a point that is its goal.
+    #[inline]
+    pub fn is_near_end(&self, left: f32, radius: f32) -> bool {
+        left <= self.throng + SHORT_OF_GOAL * radius
+    }
+
+    /// For one that is on its way, and has this far left: whether it has arrived in this tick.
+    #[inline]
+    pub fn arrives(
         &mut self,
         mind: &Mind,
-        position: Vec2,
+        (position, left): (Vec2, f32),
         goal: Goal,
         terrain: &Terrain,
-        dt: f32,
-    ) -> Option<Event> {
-        if !matches!(self.progress, Progress::Going | Progress::Stuck) {
-            return None;
-        }
-        let (left, radius) = (position.distance(self.aim) + self.beyond, mind.radius);
-        let is_at = |point: Vec2| {
+    ) -> bool {
+        let radius = mind.radius;
+        let is_at = |&point: &Vec2| {
             let against_wall =
                 || Walls::all(terrain, mind.mask).beside(point, radius, 0.0)[0].gap < 0.0;
             self.beyond == 0.0
@@ -275,12 +281,24 @@ impl Journey {
                 && (left <= self.throng + 0.25 * radius
                     || (left <= SHORT_OF_GOAL * radius && against_wall()))
         };
-        let is_near = left <= self.throng + SHORT_OF_GOAL * radius;
-        self.gathered_at = if is_near { goal.point.filter(|&point| is_at(point)) } else { None };
-        if self.gathered_at.is_some() || goal.exits.iter().any(|exit| exit.contains(position)) {
+        self.gathered_at =
+            if self.is_near_end(left, radius) { goal.point.filter(is_at) } else { None };
+        let arrives =
+            self.gathered_at.is_some() || goal.exits.iter().any(|exit| exit.contains(position));
+        if arrives {
             (self.progress, self.wait) = (Progress::Arrived, 0.0);
-            return Some(Event::Arrived { body: mind.body });
         }
+        arrives
+    }
+
+    /// Counts a tick's headway, and says whether its patience has just run out.
+    #[inline]
+    pub fn gets_stuck(
+        &mut self,
+        &Brief { radius, patience, .. }: &Brief,
+        left: f32,
+        dt: f32,
+    ) -> bool {
         (self.idle, self.stalled) = (self.idle + dt, self.stalled + dt);
         self.worst = self.worst.at_least(left);
         if left < self.worst - radius {
@@ -288,10 +306,10 @@ impl Journey {
         }
         if left < self.best - radius {
             (self.progress, self.best, self.idle) = (Progress::Going, left, 0.0);
-        } else if self.idle >= mind.patience && self.progress == Progress::Going {
+        } else if self.idle >= patience && self.progress == Progress::Going {
             self.progress = Progress::Stuck;
-            return Some(Event::Stuck { body: mind.body });
+            return true;
         }
-        None
+        false
     }
 }

@@ -1,28 +1,34 @@
 //! The store of agents and groups. `tick` has what they do in a step.
+//!
+//! An agent is a `Mind`, which is what it has been told, and a `Memory`, which a step changes. The
+//! `Roll` finds it from its body, and its *seat* is its body's index among the particles.
 
 mod behaviour;
 mod def;
+mod groups;
 mod journey;
 mod tick;
+mod view;
 mod wish;
 
 pub use behaviour::{Behaviour, Target, Weighted};
 pub use def::AgentDef;
 pub use journey::Progress;
+pub use view::Agent;
 
 use super::avoidance::{Gait, Sign};
 use super::navigation::{Atlas, Goal, Way};
 use super::walls::Walls;
 use super::{GroupDef, Pose, Scratch};
 use crate::error::{Error, Result};
-use crate::handle::{Body, GroupId, Handles, Id, Maker};
+use crate::handle::{Body, GroupId, Id, Maker};
 use crate::saving::ensure;
 use crate::terrain::Terrain;
 use glam::Vec2;
+use groups::Groups;
 use journey::{Gatherings, Journey};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use wish::Habits;
 use xxhash_rust::xxh3::xxh3_64;
@@ -52,7 +58,7 @@ struct Mind {
     radius: f32,
     max_speed: f32,
     max_acceleration: f32,
-    #[cfg_attr(feature = "serde", serde(default, serialize_with = "crate::saving::unhashed"))]
+    #[cfg_attr(feature = "serde", serde(default))]
     left_out: LeftOut,
     time_gap: f32,
     jam_density: Option<f32>,
@@ -128,6 +134,38 @@ impl Mind {
     }
 }
 
+/// All of a mind that most ticks need, in less than half its size.
+#[derive(Clone, Copy, Debug)]
+struct Brief {
+    radius: f32,
+    max_speed: f32,
+    max_acceleration: f32,
+    patience: f32,
+    party: f32,
+    mask: u32,
+    goal: Option<Vec2>,
+    avoid: bool,
+    has_behaviours: bool,
+    follows_group: bool,
+}
+
+impl Brief {
+    fn of(mind: &Mind) -> Self {
+        Self {
+            radius: mind.radius,
+            max_speed: mind.max_speed,
+            max_acceleration: mind.max_acceleration,
+            patience: mind.patience,
+            party: mind.party,
+            mask: mind.mask,
+            goal: mind.goal,
+            avoid: mind.avoid,
+            has_behaviours: !mind.behaviours.is_empty(),
+            follows_group: mind.goal.is_none() && mind.group.is_some(),
+        }
+    }
+}
+
 /// What an agent keeps from tick to tick.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
@@ -140,102 +178,6 @@ struct Memory {
     /// Within a tick: it has still to look at its way.
     #[cfg_attr(feature = "serde", serde(skip))]
     is_lost: bool,
-}
-
-/// A view of an agent.
-#[derive(Clone, Copy, Debug)]
-pub struct Agent<'a> {
-    mind: &'a Mind,
-    memory: &'a Memory,
-    pose: Pose,
-    pub(super) previous: Vec2,
-}
-
-impl<'a> Agent<'a> {
-    /// Its centre.
-    pub fn position(&self) -> Vec2 {
-        self.pose.position
-    }
-
-    /// Its velocity.
-    pub fn velocity(&self) -> Vec2 {
-        self.pose.velocity
-    }
-
-    /// The radius that it keeps clear.
-    pub fn radius(&self) -> f32 {
-        self.mind.radius
-    }
-
-    /// Its own goal, if it has one.
-    pub fn goal(&self) -> Option<Vec2> {
-        self.mind.goal
-    }
-
-    /// Its group, if it is in one.
-    pub fn group(&self) -> Option<GroupId> {
-        self.mind.group
-    }
-
-    /// Its behaviours.
-    pub fn behaviours(&self) -> &'a [Weighted] {
-        &self.mind.behaviours
-    }
-
-    /// How it is getting on toward its goal, or the end of its path.
-    pub fn progress(&self) -> Progress {
-        match self.memory.journey.progress {
-            Progress::Idle if self.memory.path_done => Progress::Arrived,
-            progress => progress,
-        }
-    }
-
-    pub(crate) fn reach(&self, dt: f32) -> f32 {
-        self.mind.gait(dt).reach()
-    }
-
-    /// Leaves out of a new definition the limits that were left out before, and are not changed.
-    pub(crate) fn unfreeze(&self, def: &mut AgentDef) {
-        let &Mind { max_speed, max_acceleration, left_out, .. } = self.mind;
-        def.max_speed.take_if(|new| left_out.max_speed && *new == max_speed);
-        def.max_acceleration.take_if(|new| left_out.max_acceleration && *new == max_acceleration);
-    }
-
-    /// How it steers. What belongs to its body alone is left at the default.
-    pub(crate) fn def(&self) -> AgentDef {
-        AgentDef { position: self.position(), velocity: self.velocity(), ..self.mind.def() }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
-struct Groups {
-    handles: Handles<GroupId>,
-    defs: Arc<Vec<GroupDef>>,
-    /// How far each goal that has been moved went the last time.
-    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "BTreeMap::is_empty"))]
-    strides: BTreeMap<GroupId, f32>,
-}
-
-impl Groups {
-    #[inline]
-    fn get(&self, id: GroupId) -> Result<&GroupDef> {
-        Ok(&self.defs[self.handles.index(id)?])
-    }
-
-    #[inline]
-    fn goal(&self, id: GroupId) -> Result<Goal<'_>> {
-        Ok(Goal { stride: self.strides.get(&id).copied(), ..self.get(id)?.aim() })
-    }
-
-    /// An agent's goal, and the group whose field leads there.
-    #[inline]
-    fn goal_of(&self, mind: &Mind) -> (Option<GroupId>, Goal<'_>) {
-        match mind.group.filter(|_| mind.goal.is_none()).and_then(|id| self.goal(id).ok()) {
-            Some(goal) => (mind.group, goal),
-            None => (None, Goal { point: mind.goal, exits: &[], stride: None }),
-        }
-    }
 }
 
 /// For characters and for particles, one more than the index of the agent in each slot, or zero.
@@ -303,6 +245,7 @@ impl Crowd {
     /// Makes a body an agent, or changes the agent that it is. The definition must be valid.
     pub fn appoint(&mut self, body: Body, def: AgentDef, left_out: LeftOut) {
         self.scratch.0.briefed = false;
+        self.take_signs();
         let (habits, mind) = (Habits::new(def.position), Mind::new(body, def, left_out));
         if let Some(index) = self.roll.get(body) {
             return self.change(index, |old| *old = mind);
@@ -320,13 +263,16 @@ impl Crowd {
         let (mind, memory) =
             (&mut Arc::make_mut(&mut self.minds)[index], &mut self.memories[index]);
         let errand = |mind: &Mind| (mind.goal, mind.group, mind.radius, mind.mask);
-        let (before, path_before) = (errand(mind), mind.path().map(<[Vec2]>::to_vec));
+        let (before, path_before) = (errand(mind), mind.route().cloned());
         change(mind);
         mind.join_party();
+        if let Some(brief) = self.scratch.0.briefs.get_mut(index) {
+            *brief = Brief::of(mind);
+        }
         if errand(mind) != before {
             memory.journey.restart(self.groups.goal_of(mind).1.exists(), &mut self.gatherings);
         }
-        if mind.path() != path_before.as_deref() {
+        if mind.route() != path_before.as_ref() {
             (memory.habits.waypoint, memory.path_done) = (0, false);
         }
     }
@@ -348,12 +294,18 @@ impl Crowd {
     pub fn dismiss(&mut self, body: Body) {
         self.scratch.0.briefed = false;
         let Some(index) = self.roll.get(body) else { return };
+        self.take_signs();
         self.memories.swap_remove(index).journey.restart(false, &mut self.gatherings);
         Arc::make_mut(&mut self.minds).swap_remove(index);
         self.roll.set(body, None);
         if let Some(moved) = self.minds.get(index) {
             self.roll.set(moved.body, Some(index));
         }
+    }
+
+    /// Keeps a body that has arrived from being removed.
+    pub fn spare(&mut self, body: Body) {
+        self.leaving.retain(|&it| it != body);
     }
 
     pub fn index_of(&self, body: Body) -> Result<usize> {
@@ -395,8 +347,7 @@ impl Crowd {
         let stride = old.goal.zip(def.goal).map(|(from, to)| from.distance(to));
         *old = def;
         if moved {
-            self.groups.strides.remove(&id);
-            self.groups.strides.extend(stride.map(|stride| (id, stride)));
+            self.groups.set_stride(id, stride);
             self.atlas.doubt(id);
             let members = self.minds.iter().zip(&mut self.memories);
             for (_, memory) in
@@ -412,7 +363,7 @@ impl Crowd {
     pub fn remove_group(&mut self, id: GroupId) -> Result<()> {
         let index = self.groups.handles.remove(id)?;
         Arc::make_mut(&mut self.groups.defs).swap_remove(index);
-        self.groups.strides.remove(&id);
+        self.groups.set_stride(id, None);
         self.atlas.forget(id);
         for index in 0..self.minds.len() {
             if self.minds[index].group == Some(id) {
@@ -455,6 +406,16 @@ impl Crowd {
 impl Mind {
     fn gait(&self, dt: f32) -> Gait {
         Gait::of_agent(&self.bare_def(), &self.behaviours, dt)
+    }
+
+    /// The behaviour by which it follows a path, looped or not.
+    fn route(&self) -> Option<&Behaviour> {
+        let mut all = self.behaviours.iter().map(|it| &it.behaviour);
+        all.find(|it| matches!(it, Behaviour::FollowPath { .. }))
+    }
+
+    fn separates(&self) -> bool {
+        self.behaviours.iter().any(|it| matches!(it.behaviour, Behaviour::Separate { .. }))
     }
 
     /// The points of the path that it follows to an end.

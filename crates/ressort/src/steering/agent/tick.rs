@@ -2,15 +2,15 @@
 
 use super::journey::Guide;
 use super::wish::Wisher;
-use super::{Crowd, Groups, Memory, Mind};
+use super::{Brief, Crowd, Groups, Memory, Mind, Progress};
 use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::handle::{Body, CharacterId};
 use crate::report::Reports;
-use crate::steering::avoidance::{Avoidance, Figure, Will};
-use crate::steering::navigation::Uncharted;
+use crate::steering::avoidance::{Avoidance, Figure};
+use crate::steering::navigation::{Goal, Uncharted};
 use crate::steering::walls::Walls;
-use crate::steering::{Bodies, Pose, Scenery};
+use crate::steering::{Bodies, Driven, Pose, Scenery};
 use glam::Vec2;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -24,13 +24,17 @@ const NO_SEAT: u32 = u32::MAX;
 /// What is worked out in a tick.
 #[derive(Debug, Default)]
 pub(super) struct Workings {
-    /// `seats` and the gaits hold, since no agent has changed and no body has been removed.
+    /// The seats, briefs and gaits hold, since no agent has changed and no body has been removed.
     pub briefed: bool,
     /// The index of each agent among the particles.
     seats: Vec<u32>,
+    pub briefs: Vec<Brief>,
+    /// The agents that have no seat, by index.
+    characters: Vec<(usize, CharacterId)>,
     avoidance: Avoidance,
-    /// What was decided for each agent.
-    velocities: Vec<Vec2>,
+    /// The new signs are still in `avoidance`. The review takes them, which spares a pass over
+    /// the memories.
+    signs_wait: bool,
 }
 
 #[inline(always)]
@@ -48,14 +52,36 @@ fn is_solid(seat: u32, bodies: &impl Bodies) -> bool {
 
 impl Crowd {
     fn brief(&mut self, bodies: &impl Bodies, dt: f32) {
-        let Workings { briefed, seats, avoidance, .. } = &mut self.scratch.0;
+        let Workings { briefed, seats, briefs, characters, avoidance, .. } = &mut self.scratch.0;
         if !std::mem::replace(briefed, true) {
             seats.clear();
             seats.extend(self.minds.iter().map(|mind| match mind.body {
                 Body::Particle(id) => bodies.seat(id).unwrap_or(NO_SEAT),
                 Body::Character(_) => NO_SEAT,
             }));
+            briefs.clear();
+            briefs.extend(self.minds.iter().map(Brief::of));
+            characters.clear();
+            for (index, mind) in self.minds.iter().enumerate() {
+                if let Body::Character(id) = mind.body {
+                    characters.push((index, id));
+                }
+            }
             avoidance.enrol(self.minds.iter().map(|mind| mind.gait(dt)));
+        }
+    }
+
+    /// The index of each agent among the particles. That of a character is past the last.
+    pub fn seats(&mut self, bodies: &impl Bodies, dt: f32) -> &[u32] {
+        self.brief(bodies, dt);
+        &self.scratch.0.seats
+    }
+
+    /// It must be called before any agent takes another index.
+    pub(super) fn take_signs(&mut self) {
+        let Workings { avoidance, signs_wait, .. } = &mut self.scratch.0;
+        if std::mem::take(signs_wait) {
+            take_signs(avoidance, 0, &mut self.memories);
         }
     }
 
@@ -73,27 +99,20 @@ impl Crowd {
         reports: &mut Reports,
     ) -> usize {
         self.atlas.refresh(scenery.terrain, scenery.ticks);
+        self.groups.age(scenery.dt, |group| self.atlas.doubt(group));
         if self.minds.is_empty() {
             return 0;
         }
         self.brief(bodies, scenery.dt);
         let mut aloof = self.plan(bodies, scenery, reports);
-        let Workings { seats, avoidance, velocities, .. } = &mut self.scratch.0;
+        let Workings { seats, avoidance, signs_wait, .. } = &mut self.scratch.0;
         bodies.each_character(|body, pose, radius| {
             if self.roll.get(body).is_none() {
                 avoidance.add_bystander(pose, radius);
             }
         });
         avoidance.resolve(scenery);
-        velocities.resize(seats.len(), Vec2::ZERO);
-        let jobs = self.memories.chunks_mut(JOB).zip(velocities.chunks_mut(JOB)).enumerate();
-        scenery.workers.run(jobs, |(job, (memories, velocities))| {
-            for (index, (memory, velocity)) in
-                (job * JOB..).zip(memories.iter_mut().zip(velocities))
-            {
-                (*velocity, memory.sign) = avoidance.outcome(index);
-            }
-        });
+        *signs_wait = true;
         let is_solid = |index| seats.get(index).is_some_and(|&seat| is_solid(seat, bodies));
         bodies.each_character(|_, Pose { position, velocity }, radius| {
             let reach = CHARACTER_REACH * (radius + velocity.length() * scenery.dt);
@@ -107,23 +126,23 @@ impl Crowd {
     /// Has everyone look at the way if that is due, and make a wish. Gives how many are solid and avoid.
     fn plan(&mut self, bodies: &impl Bodies, scenery: Scenery, reports: &mut Reports) -> usize {
         let Self { minds, memories, groups, gatherings, atlas, scratch, .. } = self;
-        let (Scenery { terrain, dt, workers, .. }, seats) = (scenery, &scratch.0.seats);
-        let (figures, wills) = scratch.0.avoidance.begin();
+        let Scenery { terrain, dt, workers, .. } = scenery;
+        let Workings { seats, briefs, avoidance, .. } = &mut scratch.0;
+        let figures = avoidance.begin();
         let edited = terrain.changed != Bounds::EMPTY
             || terrain.solids.has_movers() && scenery.ticks.is_multiple_of(64);
         let guide = Guide { terrain, atlas, gatherings, edited, dt };
         let agents = minds.chunks(JOB).zip(seats.chunks(JOB)).zip(memories.chunks_mut(JOB));
-        let plans = figures.chunks_mut(JOB).zip(wills.chunks_mut(JOB));
+        let jobs = agents.zip(figures.chunks_mut(JOB)).enumerate();
         let (aloof, first_lost) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
-        reports.run(workers, agents.zip(plans).enumerate(), |(job, (agents, plans)), report| {
-            let (((minds, seats), memories), (figures, wills)) = (agents, plans);
+        reports.run(workers, jobs, |(job, (((minds, seats), memories), figures)), report| {
             let (agents, mut count) = (minds.iter().zip(seats).zip(memories), 0);
-            let plans = figures.iter_mut().zip(wills);
-            for (at, (((mind, &seat), memory), (figure, will))) in agents.zip(plans).enumerate() {
+            for (at, (((mind, &seat), memory), figure)) in agents.zip(figures).enumerate() {
                 let (index, pose) = (job * JOB + at, pose_of(mind, seat, bodies));
-                count += usize::from(mind.avoid && is_solid(seat, bodies));
-                if memory.journey.is_due(mind, pose.position, &guide) {
-                    match look(mind, memory, pose.position, groups, &guide) {
+                let brief = &briefs[index];
+                count += usize::from(brief.avoid && is_solid(seat, bodies));
+                if memory.journey.is_due(mind, brief, pose.position, &guide) {
+                    match look((mind, brief), memory, (pose.position, bodies), groups, &guide) {
                         Ok(event) => report.events.extend(event),
                         Err(_) => {
                             memory.is_lost = true;
@@ -132,8 +151,8 @@ impl Crowd {
                         }
                     }
                 }
-                (*figure, *will) =
-                    Wisher { mind, pose, bodies, scenery: &scenery }.plan(index, memory);
+                *figure =
+                    Wisher { mind, brief, pose, bodies, scenery: &scenery }.plan(index, memory);
             }
             aloof.fetch_add(count, Relaxed);
         });
@@ -146,31 +165,23 @@ impl Crowd {
                 let walls = Walls::still(terrain, mind.mask);
                 reports.all.events.extend(atlas.insist(walls, groups.goal_of(mind).1, |atlas| {
                     let guide = Guide { terrain, atlas, gatherings, edited, dt };
-                    look(mind, memory, pose.position, groups, &guide)
+                    look((mind, &briefs[index]), memory, (pose.position, bodies), groups, &guide)
                 }));
-                let wisher = Wisher { mind, pose, bodies, scenery: &scenery };
-                (figures[index], wills[index]) = wisher.plan(index, memory);
+                let wisher =
+                    Wisher { mind, brief: &briefs[index], pose, bodies, scenery: &scenery };
+                figures[index] = wisher.plan(index, memory);
             }
         }
         aloof.into_inner()
     }
 
-    /// Visits each agent with the velocity that was decided for it: a particle by its seat, and a
-    /// character by its handle.
-    #[inline]
-    pub fn each_decision(
-        &self,
-        mut particle: impl FnMut(u32, Vec2),
-        mut character: impl FnMut(CharacterId, Vec2),
-    ) {
-        let Workings { seats, velocities, .. } = &self.scratch.0;
-        for (index, (&seat, &velocity)) in
-            seats.iter().zip(velocities).enumerate().take(self.minds.len())
-        {
-            if seat != NO_SEAT {
-                particle(seat, velocity);
-            } else if let Body::Character(id) = self.minds[index].body {
-                character(id, velocity);
+    /// Gives every agent the velocity that was decided for it.
+    pub fn drive(&self, bodies: &mut impl Driven) {
+        let Workings { seats, characters, avoidance, .. } = &self.scratch.0;
+        if !self.minds.is_empty() {
+            avoidance.drive(seats, bodies);
+            for &(index, id) in characters {
+                bodies.drive_character(id, avoidance.outcome(index).0);
             }
         }
     }
@@ -179,12 +190,20 @@ impl Crowd {
     pub fn review(&mut self, bodies: &impl Bodies, scenery: Scenery, reports: &mut Reports) {
         self.brief(bodies, scenery.dt);
         let (groups, first) = (&self.groups, reports.all.events.len());
-        let agents = self.minds.chunks(JOB).zip(self.scratch.0.seats.chunks(JOB));
-        let agents = agents.zip(self.memories.chunks_mut(JOB));
-        reports.run(scenery.workers, agents, |((minds, seats), memories), report| {
-            for ((mind, &seat), memory) in minds.iter().zip(seats).zip(memories) {
+        let Workings { seats, briefs, avoidance, signs_wait, .. } = &mut self.scratch.0;
+        let takes_signs = std::mem::take(signs_wait);
+        let agents = self.minds.chunks(JOB).zip(seats.chunks(JOB));
+        let jobs = agents.zip(self.memories.chunks_mut(JOB)).enumerate();
+        reports.run(scenery.workers, jobs, |(job, ((minds, seats), memories)), report| {
+            if takes_signs {
+                take_signs(avoidance, job * JOB, memories);
+            }
+            for (at, ((mind, &seat), memory)) in minds.iter().zip(seats).zip(memories).enumerate() {
+                let index = job * JOB + at;
                 let position = pose_of(mind, seat, bodies).position;
-                if let Some(event) = review(mind, memory, position, groups, &scenery) {
+                if let Some(event) =
+                    review((mind, &briefs[index]), memory, position, groups, &scenery)
+                {
                     report.events.push(event);
                 }
             }
@@ -202,31 +221,55 @@ impl Crowd {
     }
 }
 
+/// A loop of its own, so that the scattered reads overlap.
+fn take_signs(avoidance: &Avoidance, first: usize, memories: &mut [Memory]) {
+    for (index, memory) in (first..).zip(memories) {
+        memory.sign = avoidance.outcome(index).1;
+    }
+}
+
 #[inline(never)]
 fn look(
-    mind: &Mind,
+    (mind, brief): (&Mind, &Brief),
     memory: &mut Memory,
-    position: Vec2,
+    (position, bodies): (Vec2, &impl Bodies),
     groups: &Groups,
     guide: &Guide,
 ) -> Result<Option<Event>, Uncharted> {
     let phase = (memory.habits.seed % 256) as f32 / 256.0;
-    memory.journey.look(mind, (position, phase), groups.goal_of(mind), guide)
+    let keeps_apart = brief.avoid || mind.separates() || bodies.blocks_others(mind.body);
+    let goal =
+        if brief.follows_group { groups.goal_of(mind) } else { (None, Goal::own(brief.goal)) };
+    let is_cut_off = memory.journey.look(brief, (position, phase), keeps_apart, goal, guide)?;
+    Ok(if is_cut_off { Some(Event::Unreachable { body: mind.body }) } else { None })
 }
 
 #[inline(always)]
 fn review(
-    mind: &Mind,
+    (mind, brief): (&Mind, &Brief),
     memory: &mut Memory,
     position: Vec2,
     groups: &Groups,
     scenery: &Scenery,
 ) -> Option<Event> {
-    let goal = groups.goal_of(mind).1;
-    if goal.exists() {
-        return memory.journey.review(mind, position, goal, scenery.terrain, scenery.dt);
+    let journey = &mut memory.journey;
+    match journey.progress {
+        Progress::Idle if brief.has_behaviours && !memory.path_done => {}
+        Progress::Going | Progress::Stuck => {
+            let left = journey.left_from(position);
+            let may_arrive = brief.follows_group || journey.is_near_end(left, brief.radius);
+            if may_arrive
+                && journey.arrives(mind, (position, left), groups.goal_of(mind).1, scenery.terrain)
+            {
+                return Some(Event::Arrived { body: mind.body });
+            }
+            return journey
+                .gets_stuck(brief, left, scenery.dt)
+                .then_some(Event::Stuck { body: mind.body });
+        }
+        _ => return None,
     }
-    let points = mind.path().filter(|_| !memory.path_done)?;
+    let points = mind.path()?;
     let last = points.len() - 1;
     memory.path_done = memory.habits.waypoint as usize >= last
         && position.distance(points[last]) <= 0.25 * mind.radius;
@@ -235,10 +278,10 @@ fn review(
 
 impl<B: Bodies> Wisher<'_, B> {
     #[inline(always)]
-    fn plan(&self, index: usize, memory: &mut Memory) -> (Figure, Will) {
-        let (mind, wish) = (self.mind, self.wish(&memory.journey, &mut memory.habits));
-        let sign = mind.avoid.then_some(memory.sign);
-        let figure = Figure::new(index, self.pose, mind.radius, sign, mind.party);
-        (figure, Will::new(wish.velocity, wish.rank, mind.party))
+    fn plan(&self, index: usize, memory: &mut Memory) -> Figure {
+        let Brief { radius, party, avoid, .. } = *self.brief;
+        let wish = self.wish(&memory.journey, &mut memory.habits);
+        let figure = Figure::new(index, self.pose, radius, avoid.then_some(memory.sign), party);
+        figure.wanting(wish.velocity, wish.rank)
     }
 }

@@ -1,7 +1,7 @@
 //! The velocity that an agent's goal and behaviours ask for, before it looks at anyone else.
 
 use super::journey::Journey;
-use super::{Behaviour, Mind, Progress, Target, Weighted};
+use super::{Behaviour, Brief, Mind, Progress, Target, Weighted};
 use crate::scalar::Bounded;
 use crate::steering::avoidance::{AIMLESS, AT_REST, RETURNING};
 use crate::steering::walls::Walls;
@@ -52,6 +52,7 @@ pub(super) struct Wish {
 /// An agent, as it makes its wish.
 pub(super) struct Wisher<'a, B> {
     pub mind: &'a Mind,
+    pub brief: &'a Brief,
     pub pose: Pose,
     pub bodies: &'a B,
     pub scenery: &'a Scenery<'a>,
@@ -62,7 +63,7 @@ impl<B: Bodies> Wisher<'_, B> {
     #[inline(always)]
     fn luck(&self, habits: &Habits) -> (f32, f32) {
         let share = 1.0 + (habits.seed >> 8) as f32 / (1 << 24) as f32;
-        (share, 0.25 * share * self.mind.radius)
+        (share, 0.25 * share * self.brief.radius)
     }
 
     #[inline(always)]
@@ -72,14 +73,14 @@ impl<B: Bodies> Wisher<'_, B> {
         if let Some((offset, left)) = journey.course(self.pose.position) {
             (sum, weights) = (self.arrive(offset, left), 1.0);
             rank = match journey.progress {
-                Progress::Arrived if left < self.mind.radius => rank,
+                Progress::Arrived if left < self.brief.radius => rank,
                 Progress::Arrived => RETURNING * share,
                 _ if journey.is_stalled() && self.stands_down(habits) => AIMLESS * share,
                 _ => left + tie,
             };
         }
         let wish = Wish { velocity: sum, rank };
-        if self.mind.behaviours.is_empty() { wish } else { self.behave(wish, weights, habits) }
+        if self.brief.has_behaviours { self.behave(wish, weights, habits) } else { wish }
     }
 
     /// Adds its behaviours to a wish that has this weight.
@@ -89,7 +90,7 @@ impl<B: Bodies> Wisher<'_, B> {
         for Weighted { behaviour, weight } in &self.mind.behaviours {
             if let Some((velocity, left)) = self.ask(behaviour, habits).filter(|_| *weight > 0.0) {
                 (sum, weights) = (sum + velocity * *weight, weights + weight);
-                let far = left.filter(|&left| left > self.mind.radius);
+                let far = left.filter(|&left| left > self.brief.radius);
                 rank = rank.at_most(far.map_or(AIMLESS * share, |left| left + tie));
             }
         }
@@ -116,7 +117,7 @@ impl<B: Bodies> Wisher<'_, B> {
             Some(&Target::Point(position)) => Pose { position, velocity: Vec2::ZERO },
             None => self.pose,
         };
-        let (offset, speed) = (self.offset_to(target.position), self.mind.max_speed);
+        let (offset, speed) = (self.offset_to(target.position), self.brief.max_speed);
         let distance = offset.length();
         let lead = target.velocity * (distance / speed).at_most(FORESIGHT);
         let away = |offset: Vec2, radius: Option<f32>| {
@@ -156,17 +157,17 @@ impl<B: Bodies> Wisher<'_, B> {
     }
 
     fn seek(&self, offset: Vec2) -> Vec2 {
-        offset.normalize_or_zero() * self.mind.max_speed
+        offset.normalize_or_zero() * self.brief.max_speed
     }
 
     /// Along `offset`, at the greatest speed from which it can stop within `left`.
     #[inline(always)]
     fn arrive(&self, offset: Vec2, left: f32) -> Vec2 {
-        let (braking, dt) = (BRAKING * self.mind.max_acceleration, self.scenery.dt);
+        let (braking, dt) = (BRAKING * self.brief.max_acceleration, self.scenery.dt);
         // The speed is held for a tick before the braking starts.
-        let (lag, top) = (2.0 * braking * dt, self.mind.max_speed);
+        let (lag, top) = (2.0 * braking * dt, self.brief.max_speed);
         let speed = match 2.0 * braking * left {
-            _ if left < 1e-4 * self.mind.radius => 0.0,
+            _ if left < 1e-4 * self.brief.radius => 0.0,
             room if room >= top * (top + 2.0 * lag) => top,
             room => (lag * lag + room).sqrt() - lag,
         };
@@ -188,10 +189,10 @@ impl<B: Bodies> Wisher<'_, B> {
         // It turns from as far before a corner as it needs to come out on the next leg.
         let next = (at + 1) % points.len();
         let leg = self.scenery.wrap.shortest(points[next] - points[at]);
-        let turn = (self.seek(leg) - self.pose.velocity).length() / self.mind.max_acceleration;
+        let turn = (self.seek(leg) - self.pose.velocity).length() / self.brief.max_acceleration;
         if distance
             <= (0.5 * turn + self.scenery.dt) * self.pose.velocity.length()
-                + 0.25 * self.mind.radius
+                + 0.25 * self.brief.radius
         {
             habits.waypoint = next as u32;
         }
@@ -220,7 +221,7 @@ impl<B: Bodies> Wisher<'_, B> {
         let time = self.scenery.ticks as f64 * f64::from(dt);
         let (second, share) = (time as u64, time.fract() as f32);
         let rate = WANDER_RATE * (draw(second) * (1.0 - share) + draw(second + 1) * share);
-        let drift = self.pose.velocity / self.mind.max_speed;
+        let drift = self.pose.velocity / self.brief.max_speed;
         habits.wandering =
             (heading + (heading.perp() * rate + drift * 2.0) * dt).normalize_or(heading);
         habits.wandering
@@ -231,13 +232,13 @@ impl<B: Bodies> Wisher<'_, B> {
         let Pose { position, velocity } = self.pose;
         let (walls, heading) =
             (Walls::all(self.scenery.terrain, self.mind.mask), velocity.normalize_or_zero());
-        let ahead = position + heading * (seconds * self.mind.max_speed);
-        walls.ahead(position, ahead, 1.25 * self.mind.radius).map_or(
+        let ahead = position + heading * (seconds * self.brief.max_speed);
+        walls.ahead(position, ahead, 1.25 * self.brief.radius).map_or(
             Vec2::ZERO,
             |(share, normal)| {
                 let along =
                     if normal.perp().dot(heading) >= 0.0 { normal.perp() } else { -normal.perp() };
-                (normal + along) * (self.mind.max_speed * (1.0 - share))
+                (normal + along) * (self.brief.max_speed * (1.0 - share))
             },
         )
     }

@@ -1,7 +1,7 @@
 //! Steering sixteen agents that stand close together.
 
 use super::cones::Cones;
-use super::figure::{Figure, Gait, JOSTLING, Will};
+use super::figure::{Figure, Gait, Gaits, JOSTLING};
 use super::jostle::{Encounter, Jostle};
 use super::limits::{Close, Limits};
 use super::neighbours::{Nearby, PAGE, Sieve};
@@ -27,8 +27,7 @@ const AGILITY: f32 = 0.3;
 pub(super) struct Job<'a> {
     pub grid: &'a NeighbourGrid<Figure>,
     pub first: usize,
-    pub wills: &'a [Will],
-    pub gaits: &'a [Gait],
+    pub gaits: &'a Gaits,
     pub tiers: &'a [Tier],
     pub scenery: Scenery<'a>,
 }
@@ -66,10 +65,10 @@ impl Job<'_> {
         for range in self.grid.batches(self.first..self.first + outcomes.len(), LANES) {
             let figures = &self.grid.items()[range.clone()];
             let lanes = spread(figures);
-            let gaits = &std::array::from_fn(|lane| &self.gaits[lanes[lane].index()]);
+            let gaits = &std::array::from_fn(|lane| self.gaits.of(lanes[lane]));
             let (position, velocity) = Vectors::pair(columns(simd, |lane| &lanes[lane].motion));
             let [radius, vexation, pressure, number] = columns(simd, |lane| &lanes[lane].state);
-            let [x, y, rank, party] = columns(simd, |lane| &self.wills[lanes[lane].index()].0);
+            let [x, y, rank, party] = columns(simd, |lane| &lanes[lane].will);
             let [max_speed, acceleration, closing_time, sight] =
                 columns(simd, |lane| &gaits[lane].powers);
             let batch = Batch {

@@ -1,7 +1,7 @@
 //! What the crowd does to a wish before anyone is avoided: separation, and slowing with density.
 
 use super::batch::Batch;
-use super::figure::Figure;
+use super::figure::{AIMLESS, Figure};
 use crate::scalar::Bounded;
 use crate::spatial::Placed;
 use crate::steering::lanes::{TINY, Vectors, greater, lesser};
@@ -19,6 +19,9 @@ const SQUEEZE: f32 = 0.7;
 const CROWD_AHEAD: f32 = 16.0;
 /// The agents that would be counted in the room that it takes up itself, in an even crowd.
 const OWN_ROOM: f32 = 0.6;
+/// Those who have further to go push an agent by no more than this share of its top speed, or two
+/// could keep each other out of a door for ever.
+const NUDGE: f32 = 0.25;
 
 /// The new wish, and the share of its speed that each agent walks at.
 #[cfg_attr(optimised, inline(always))]
@@ -36,19 +39,24 @@ pub(super) fn feel<S: Simd>(
     let range = lesser((jam_area * CROWD_AHEAD).sqrt(), batch.sight + batch.radius);
     let (per_personal, per_range) = (one / (personal + TINY), one / (range + 1e-12));
     let (heading, mut push) = (wish.direction(), Vectors::splat(simd, Vec2::ZERO));
-    let mut ahead = push.x;
+    let (mut ahead, mut nudge) = (push.x, push);
+    let is_under_way = batch.rank.simd_lt(AIMLESS) & batch.rank.simd_gt(personal);
     for other in nearby {
         let offset = Vectors::splat(simd, other.position()) - batch.position;
         let distance = offset.length();
         ahead += greater(offset.dot(heading), 0.0) * greater(one - distance * per_range, 0.0);
         let closeness = greater(one - distance * per_personal, 0.0);
-        push = push - offset * (closeness / (distance + personal * 1e-6 + TINY));
+        let away = offset * (closeness / (distance + personal * 1e-6 + TINY));
+        let is_behind = is_under_way & batch.rank.simd_lt(other.will[2]);
+        (push, nudge) = (push.or(is_behind, push - away), (nudge - away).or(is_behind, nudge));
     }
     // The weights add up to a sixth of the cube of the range, over an even crowd of density 1.
     let density = (ahead * per_range * 6.0 + OWN_ROOM) * per_range * per_range;
     let pace = f32x16::load_array(simd, (density * jam_area).to_array().map(pace_at));
     let pace = greater(pace, pressed * SQUEEZE);
-    (wish * pace + (push * 2.0).no_longer_than(1.0) * (weight * batch.max_speed), pace)
+    let push =
+        (push * 2.0).no_longer_than(1.0) * weight + (nudge * (weight * 2.0)).no_longer_than(NUDGE);
+    (wish * pace + push.no_longer_than(weight) * batch.max_speed, pace)
 }
 
 /// The share of its speed that one keeps in this share of the density of a jam.

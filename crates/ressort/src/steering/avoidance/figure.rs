@@ -45,7 +45,7 @@ impl Sign {
 }
 
 /// How a body moves, which seldom changes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::steering) struct Gait {
     /// Top speed, acceleration, the least time in which it closes a gap, and how far beyond its rim
     /// it sees the rims of others.
@@ -91,22 +91,49 @@ impl Gait {
     }
 }
 
-/// What a body wants in this tick: a velocity, the rank by which it claims the way, and its party.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::steering) struct Will(pub(super) Row);
+/// The gait of each body. Like bodies share one, so that it stays in the cache.
+#[derive(Debug, Default)]
+pub(super) struct Gaits {
+    pub kinds: Vec<Gait>,
+    numbers: Vec<u32>,
+}
 
-impl Will {
+impl Gaits {
+    /// A new gait is compared with this many kinds before it.
+    const RECENT: usize = 8;
+
+    pub fn push(&mut self, gait: Gait) {
+        let mut recent = (0..self.kinds.len()).rev().take(Self::RECENT);
+        let number = recent.find(|&number| self.kinds[number] == gait).unwrap_or_else(|| {
+            self.kinds.push(gait);
+            self.kinds.len() - 1
+        });
+        self.numbers.push(number as u32);
+    }
+
+    /// How many bodies there are, and how many kinds.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.numbers.len(), self.kinds.len())
+    }
+
+    /// Goes back to what [`counts`](Self::counts) gave.
+    pub fn truncate(&mut self, (bodies, kinds): (usize, usize)) {
+        self.numbers.truncate(bodies);
+        self.kinds.truncate(kinds);
+    }
+
     #[inline(always)]
-    pub fn new(wish: Vec2, rank: f32, party: f32) -> Self {
-        Self([wish.x, wish.y, rank, party])
+    pub fn of(&self, figure: &Figure) -> &Gait {
+        &self.kinds[self.numbers[figure.index()] as usize]
     }
 }
 
 /// The bits of 1.0. Counting on from them gives each index a number of its own.
 const ONE: u32 = 0x3f80_0000;
 
-/// A body, as the others see it.
+/// A body in this tick.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub(in crate::steering) struct Figure {
     /// Position and velocity.
     pub(super) motion: Row,
@@ -115,12 +142,14 @@ pub(in crate::steering) struct Figure {
     pub(super) state: Row,
     /// Intent, rank and party.
     pub(super) claim: Row,
+    /// The velocity that it wants now, the rank by which it claims the way, and its party again.
+    pub(super) will: Row,
 }
 
 impl Figure {
     /// Too far away to matter to anyone.
     pub(super) const NOBODY: Self =
-        Self { motion: [1e18, 1e18, 0.0, 0.0], state: [0.0; 4], claim: [0.0; 4] };
+        Self { motion: [1e18, 1e18, 0.0, 0.0], state: [0.0; 4], claim: [0.0; 4], will: [0.0; 4] };
 
     /// `sign` is what it showed in the last tick; None if it does not avoid. `party` is the same
     /// for all who are going to the same place.
@@ -133,7 +162,13 @@ impl Figure {
             motion: [position.x, position.y, velocity.x, velocity.y],
             state: [radius, vexation, pressure, f32::from_bits(ONE + index as u32)],
             claim: [intent.x, intent.y, rank, party],
+            will: [0.0, 0.0, 0.0, party],
         }
+    }
+
+    #[inline(always)]
+    pub fn wanting(self, wish: Vec2, rank: f32) -> Self {
+        Self { will: [wish.x, wish.y, rank, self.will[3]], ..self }
     }
 
     #[inline(always)]

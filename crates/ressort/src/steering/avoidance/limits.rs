@@ -20,6 +20,12 @@ use smallvec::SmallVec;
 /// The soft bounds that an agent heeds: as many as there are neighbours that can touch it.
 const TIGHTEST: usize = 6;
 const FAR: f32 = 1e18;
+/// Halving its gaps in each tick, an agent would never get into a door that it just fits. So between
+/// walls that face each other this squarely, and leave it this share of its radius, it may brush
+/// them at this share of its top speed.
+const OPPOSITE: f32 = 0.9;
+const TIGHT: f32 = 0.02;
+const SQUEEZE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Bound<S: Simd> {
@@ -180,7 +186,13 @@ fn walls_beside(
         let reach = (2.0 * max_speed * scenery.dt).at_least(least * radius);
         if pressure >= 0.0 && !walls.none_within((at - (radius + reach), at + (radius + reach))) {
             let all = found.get_or_insert_with(|| [[bound(Wall::NONE); 2]; LANES]);
-            all[lane] = walls.beside(at, radius, reach).map(bound);
+            let beside = walls.beside(at, radius, reach);
+            let is_tight = beside[0].normal.dot(beside[1].normal) < -OPPOSITE
+                && beside[0].gap + beside[1].gap < TIGHT * radius;
+            all[lane] = beside.map(bound);
+            for [_, _, room, _] in all[lane].iter_mut().filter(|_| is_tight) {
+                *room += SQUEEZE * max_speed;
+            }
         }
     }
     found

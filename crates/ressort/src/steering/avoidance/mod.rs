@@ -12,6 +12,10 @@
 //! A `batch` of sixteen is steered at once, each lane meeting its own `neighbours`. Agents of very
 //! different sizes go into different grids, so that one giant does not make everyone search as
 //! widely as it does.
+//!
+//! Of each body it is told a `Figure`, which is how it stands and what it wants, and a `Gait`, its
+//! limits. A `Sign` is the part of a figure that is kept from tick to tick, and a *party* is all
+//! who are going to one place.
 
 mod batch;
 mod cones;
@@ -22,13 +26,14 @@ mod limits;
 mod neighbours;
 mod press;
 
-pub(super) use figure::{AIMLESS, AT_REST, Figure, Gait, RETURNING, Sign, Will};
+pub(super) use figure::{AIMLESS, AT_REST, Figure, Gait, RETURNING, Sign};
 
 use super::lanes::Row;
-use super::{Pose, Scenery};
+use super::{Driven, Pose, Scenery};
 use crate::scalar::Bounded;
 use crate::spatial::{NeighbourGrid, Placed, Wrap};
 use batch::Job;
+use figure::Gaits;
 use glam::Vec2;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -70,10 +75,9 @@ type Outcome = [Row; 2];
 pub(super) struct Avoidance {
     /// One of each for every agent, and then for every bystander.
     figures: Vec<Figure>,
-    wills: Vec<Will>,
-    gaits: Vec<Gait>,
-    /// How many are agents, and their extremes.
-    agents: (usize, Extremes),
+    gaits: Gaits,
+    /// The counts of the agents' gaits alone, and their extremes.
+    agents: ((usize, usize), Extremes),
     tiers: Vec<Tier>,
     /// Tier by tier, in the order of the grids.
     outcomes: Vec<Outcome>,
@@ -85,36 +89,34 @@ pub(super) struct Avoidance {
 impl Avoidance {
     /// Says who the agents are, from now on.
     pub fn enrol(&mut self, gaits: impl Iterator<Item = Gait>) {
-        self.gaits.clear();
-        self.gaits.extend(gaits);
-        self.agents = (self.gaits.len(), Extremes::NONE.with(&self.gaits));
+        self.gaits.truncate((0, 0));
+        gaits.for_each(|gait| self.gaits.push(gait));
+        self.agents = (self.gaits.counts(), Extremes::NONE.with(&self.gaits.kinds));
     }
 
     /// Starts a tick, and gives what is to be filled in for each agent.
-    pub fn begin(&mut self) -> (&mut [Figure], &mut [Will]) {
+    pub fn begin(&mut self) -> &mut [Figure] {
         self.gaits.truncate(self.agents.0);
-        self.figures.resize(self.agents.0, Figure::default());
-        self.wills.resize(self.agents.0, Will::default());
-        (&mut self.figures, &mut self.wills)
+        self.figures.resize(self.gaits.counts().0, Figure::default());
+        &mut self.figures
     }
 
     pub fn add_bystander(&mut self, pose: Pose, radius: f32) {
         self.figures.push(Figure::new(self.figures.len(), pose, radius, None, 0.0));
-        self.wills.push(Will::default());
         self.gaits.push(Gait::of_bystander(radius));
     }
 
     pub fn resolve(&mut self, scenery: Scenery) {
         self.sort(scenery);
-        let Self { wills, gaits, tiers, outcomes, places, .. } = self;
-        outcomes.resize(gaits.len(), Outcome::default());
-        places.resize_with(gaits.len(), AtomicU32::default);
+        let Self { gaits, tiers, outcomes, places, .. } = self;
+        outcomes.resize(gaits.counts().0, Outcome::default());
+        places.resize_with(gaits.counts().0, AtomicU32::default);
         let mut start = 0;
         for Tier { grid, .. } in &*tiers {
             let outcomes = &mut outcomes[start..start + grid.items().len()];
             scenery.workers.run(outcomes.chunks_mut(JOB).enumerate(), |(job, outcomes)| {
                 let first = job * JOB;
-                Job { grid, first, wills, gaits, tiers, scenery }.run(outcomes);
+                Job { grid, first, gaits, tiers, scenery }.run(outcomes);
                 for (figure, place) in grid.items()[first..].iter().zip(start + first..).take(JOB) {
                     places[figure.index()].store(place as u32, Relaxed);
                 }
@@ -125,7 +127,7 @@ impl Avoidance {
 
     fn sort(&mut self, scenery: Scenery) {
         let Self { figures, gaits, tiers, members, agents, .. } = self;
-        let (mut count, mut left) = (0, agents.1.with(&gaits[agents.0..]));
+        let (mut count, mut left) = (0, agents.1.with(&gaits.kinds[agents.0.1..]));
         while left.least.x <= left.most.x {
             let reaches = left.least.x..=TIER * left.least.x;
             let (own, given) = if count == 0 && reaches.contains(&left.most.x) {
@@ -133,28 +135,35 @@ impl Avoidance {
             } else {
                 let belongs = |gait: &&Gait| reaches.contains(&gait.reach());
                 members.clear();
-                members.extend(figures.iter().filter(|it| belongs(&&gaits[it.index()])));
-                (Extremes::NONE.with(gaits.iter().filter(belongs)), &mut *members)
+                members.extend(figures.iter().filter(|it| belongs(&gaits.of(it))));
+                (Extremes::NONE.with(gaits.kinds.iter().filter(belongs)), &mut *members)
             };
             tiers.resize_with(tiers.len().max(count + 1), Tier::default);
             let tier = &mut tiers[count];
             (tier.least_radius, tier.greatest_radius) = (own.least.y, own.most.y);
-            tier.grid.sort(given, scenery.wrap.limit(own.most.x), scenery.workers);
+            tier.grid.sort(given, &|_, _| {}, scenery.wrap.limit(own.most.x), scenery.workers);
             count += 1;
             if own.most.x == left.most.x {
                 break;
             }
-            left = Extremes::NONE.with(gaits.iter().filter(|it| it.reach() > own.most.x));
+            left = Extremes::NONE.with(gaits.kinds.iter().filter(|it| it.reach() > own.most.x));
         }
         tiers.truncate(count);
     }
 
     /// The new velocity and sign of the body at this index.
-    #[inline]
+    #[inline(always)]
     pub fn outcome(&self, index: usize) -> (Vec2, Sign) {
         let [[x, y, intent_x, intent_y], [rank, vexation, pressure, _]] =
             self.outcomes[self.places[index].load(Relaxed) as usize];
         (Vec2::new(x, y), Sign { intent: Vec2::new(intent_x, intent_y), rank, vexation, pressure })
+    }
+
+    /// Gives the bodies in these seats, which are the first, their new velocities.
+    pub fn drive(&self, seats: &[u32], bodies: &mut impl Driven) {
+        bodies.drive_seats(seats, &self.places, |place| {
+            Vec2::from_slice(&self.outcomes[place.load(Relaxed) as usize][0])
+        });
     }
 
     /// Whether any body whose index `counts` could reach a disc in this tick.
@@ -166,7 +175,7 @@ impl Avoidance {
     ) -> bool {
         let reaches = |figure: &Figure| {
             let index = figure.index();
-            let reach = self.gaits[index].radius + self.outcome(index).0.length() * dt;
+            let reach = self.gaits.of(figure).radius + self.outcome(index).0.length() * dt;
             figure.position().distance(centre) < radius + reach && counts(index)
         };
         self.tiers.iter().any(|Tier { grid, greatest_radius, .. }| {

@@ -40,6 +40,7 @@ pub struct FlockDef {
     /// The layers of terrain that boids turn away from and collide with. All by default.
     pub mask: u32,
     /// Their colour in the draw list, if not the usual.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::saving::unhashed"))]
     pub color: Option<Color>,
 }
 

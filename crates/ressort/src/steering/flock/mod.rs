@@ -9,7 +9,7 @@ mod rules;
 pub use def::{FlockDef, Reaction, Subject};
 
 use super::lanes::Row;
-use super::{Bodies, Pose, Scenery, Scratch};
+use super::{Bodies, Driven, Scenery, Scratch};
 use crate::error::Result;
 use crate::handle::{Body, FlockId, Handles, Id, Maker, ParticleId};
 use crate::saving::ensure;
@@ -20,10 +20,10 @@ use rules::{Rules, Stimulus};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// Boids to a job of steering, and to one of copying.
+/// Boids to a job.
 const JOB: usize = 2048;
-const COPYING: usize = 8192;
 
 /// A position and a velocity.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,6 +42,24 @@ impl Boid {
     #[inline(always)]
     fn velocity(&self) -> Vec2 {
         Vec2::new(self.0[2], self.0[3])
+    }
+}
+
+/// Where a job leaves a boid's new velocity. The jobs' mailboxes lie among each other.
+#[derive(Debug, Default)]
+struct Mailbox([AtomicU32; 2]);
+
+impl Mailbox {
+    #[inline(always)]
+    fn put(&self, x: f32, y: f32) {
+        self.0[0].store(x.to_bits(), Relaxed);
+        self.0[1].store(y.to_bits(), Relaxed);
+    }
+
+    #[inline(always)]
+    fn get(&self) -> Vec2 {
+        let [x, y] = &self.0;
+        Vec2::new(f32::from_bits(x.load(Relaxed)), f32::from_bits(y.load(Relaxed)))
     }
 }
 
@@ -90,10 +108,8 @@ struct Workings {
     grids: Vec<NeighbourGrid<Boid>>,
     /// The boids before they are sorted.
     boids: Vec<Vec<Boid>>,
-    /// One flock's new velocities, in the grid's order.
-    steered: Vec<Vec2>,
-    /// The new velocities in the members' order.
-    velocities: Vec<Vec<Vec2>>,
+    /// The new velocities, by the grids' slots.
+    velocities: Vec<Vec<Mailbox>>,
 }
 
 impl Flocks {
@@ -175,7 +191,7 @@ impl Flocks {
     /// Works out every boid's next velocity.
     pub fn decide(&mut self, bodies: &impl Bodies, scenery: Scenery) {
         self.seats(bodies);
-        let (Workings { seats, grids, boids, steered, velocities, .. }, workers) =
+        let (Workings { seats, grids, boids, velocities, .. }, workers) =
             (&mut self.scratch.0, scenery.workers);
         grids.resize_with(self.all.len(), NeighbourGrid::default);
         boids.resize_with(self.all.len(), Vec::new);
@@ -183,13 +199,11 @@ impl Flocks {
         for (index, flock) in self.all.iter().enumerate() {
             let (seats, boids) = (&seats[index], &mut boids[index]);
             boids.resize(seats.len(), Boid::default());
-            workers.run(boids.chunks_mut(COPYING).zip(seats.chunks(COPYING)), |(boids, seats)| {
-                for (boid, &seat) in boids.iter_mut().zip(seats) {
-                    let Pose { position, velocity } = bodies.pose_in_seat(seat);
-                    *boid = Boid([position.x, position.y, velocity.x, velocity.y]);
-                }
-            });
-            grids[index].sort(boids, scenery.wrap.limit(flock.def.radius), workers);
+            let fill = |first: usize, boids: &mut [Boid]| {
+                let boid = |at: Vec2, velocity: Vec2| Boid([at.x, at.y, velocity.x, velocity.y]);
+                bodies.read_seats(&seats[first..][..boids.len()], boids, boid);
+            };
+            grids[index].sort(boids, &fill, scenery.wrap.limit(flock.def.radius), workers);
         }
         for (index, flock) in self.all.iter().enumerate() {
             let stimuli = flock.reactions.iter().filter_map(|reaction| {
@@ -203,24 +217,21 @@ impl Flocks {
             let stimuli: SmallVec<[_; 16]> = stimuli.collect();
             let (grid, count) = (&grids[index], seats[index].len());
             let rules = Rules::new(&flock.def, grid, &stimuli, scenery);
-            steered.resize(steered.len().max(count), Vec2::ZERO);
-            workers.run(steered[..count].chunks_mut(JOB).enumerate(), |(job, steered)| {
-                rules.apply(job * JOB, steered);
-            });
-            velocities[index].resize(count, Vec2::ZERO);
-            workers.run(velocities[index].chunks_mut(COPYING).enumerate(), |(job, velocities)| {
-                for (member, velocity) in (job * COPYING..).zip(velocities) {
-                    *velocity = steered[grid.place_of(member)];
-                }
+            velocities[index].resize_with(count, Mailbox::default);
+            workers.run((0..count).step_by(JOB), |first| {
+                rules.apply(first..count.min(first + JOB), &velocities[index]);
             });
         }
     }
 
-    /// Visits each boid's seat with the velocity that was decided for it.
-    #[inline]
-    pub fn each_decision(&self, mut visit: impl FnMut(u32, Vec2)) {
-        for (seats, velocities) in self.scratch.0.seats.iter().zip(&self.scratch.0.velocities) {
-            seats.iter().zip(velocities).for_each(|(&seat, &velocity)| visit(seat, velocity));
+    /// Gives every boid the velocity that was decided for it.
+    pub fn drive(&self, bodies: &mut impl Driven) {
+        let Workings { seats, grids, velocities, .. } = &self.scratch.0;
+        for ((seats, grid), velocities) in seats.iter().zip(grids).zip(velocities) {
+            for (first, slots) in grid.slots_as_given() {
+                let (seats, velocities) = (&seats[first..][..slots.len()], &velocities[first..]);
+                bodies.drive_seats(seats, slots, |&slot| velocities[usize::from(slot)].get());
+            }
         }
     }
 }

@@ -1,17 +1,18 @@
 //! Alignment, cohesion and separation, for sixteen boids at once. `docs/crowds.md` has the formula.
 
-use super::{Boid, FlockDef, Reaction};
+use super::{Boid, FlockDef, Mailbox, Reaction};
 use crate::parallel::{dispatch, piece};
 use crate::scalar::Bounded;
 use crate::spatial::{NeighbourGrid, Placed};
 use crate::steering::lanes::{
-    LANES, TINY, Vectors, columns, greater, lesser, only, rows, sample, spread,
+    LANES, TINY, Vectors, columns, greater, lesser, only, sample, spread,
 };
 use crate::steering::walls::Walls;
 use crate::steering::{Scenery, any_direction};
 use fearless_simd::{f32x16, prelude::*};
 use glam::Vec2;
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// What each rule gives at a weight of 1, as a share of the greatest acceleration.
 const ALIGNMENT: f32 = 1.0;
@@ -52,6 +53,16 @@ struct Sums<S: Simd> {
     twins: f32x16<S>,
 }
 
+impl<S: Simd> Sums<S> {
+    /// Scaled down before a sample is added and up after, each of those stands for several.
+    #[cfg_attr(optimised, inline(always))]
+    fn scale(&mut self, factor: f32) {
+        self.count *= factor;
+        (self.offset, self.velocity, self.crowding) =
+            (self.offset * factor, self.velocity * factor, self.crowding * factor);
+    }
+}
+
 impl<'a> Rules<'a> {
     pub fn new(
         def: &'a FlockDef,
@@ -64,16 +75,16 @@ impl<'a> Rules<'a> {
         Self { def, grid, stimuli, scenery, radius, view }
     }
 
-    /// Gives the new velocities of the grid's boids from `first` on.
+    /// Gives the new velocities of the grid's boids in a range, each in its slot.
     #[inline(never)]
-    pub fn apply(&self, first: usize, steered: &mut [Vec2]) {
-        dispatch!(self.scenery.workers.simd, simd => self.apply_with(simd, first, steered));
+    pub fn apply(&self, range: Range<usize>, steered: &[Mailbox]) {
+        dispatch!(self.scenery.workers.simd, simd => self.apply_with(simd, range, steered));
     }
 
     #[cfg_attr(optimised, inline(always))]
-    fn apply_with<S: Simd>(&self, simd: S, first: usize, steered: &mut [Vec2]) {
+    fn apply_with<S: Simd>(&self, simd: S, range: Range<usize>, steered: &[Mailbox]) {
         let (def, top_speed, runs) = (self.def, self.def.top_speed(), &mut Runs::new());
-        for batch in self.grid.batches(first..first + steered.len(), LANES) {
+        for batch in self.grid.batches(range, LANES) {
             let boids = &self.grid.items()[batch.clone()];
             let lanes = spread(boids);
             let (position, velocity) = Vectors::pair(columns(simd, |lane| &lanes[lane].0));
@@ -107,9 +118,10 @@ impl<'a> Rules<'a> {
             let velocity = velocity + urge * (def.acceleration() * self.scenery.dt);
             let speed = lesser(greater(velocity.length(), def.least_speed()), top_speed);
             let velocity = piece!(simd, heading_of(velocity, batch.start)) * speed;
-            let rows = rows([velocity.x, velocity.y, velocity.x, velocity.y]);
-            let steered = &mut steered[batch.start - first..batch.end - first];
-            steered.iter_mut().zip(rows).for_each(|(new, [x, y, ..])| *new = Vec2::new(x, y));
+            let lanes = velocity.x.to_array().into_iter().zip(velocity.y.to_array());
+            for (&slot, (x, y)) in self.grid.slots()[batch].iter().zip(lanes) {
+                steered[slot as usize].put(x, y);
+            }
         }
     }
 
@@ -137,7 +149,9 @@ impl<'a> Rules<'a> {
         for &(run, shift) in runs {
             let position = position - Vectors::splat(simd, shift);
             let (others, stride) = sample(run, LONGEST_RUN);
-            let stands_for = f32x16::splat(simd, stride as f32);
+            if stride > 1 {
+                sums.scale(1.0 / stride as f32);
+            }
             for other in others {
                 let offset = Vectors::splat(simd, other.position()) - position;
                 let squared = offset.dot(offset);
@@ -148,13 +162,16 @@ impl<'a> Rules<'a> {
                     let ahead = offset.dot(heading);
                     seen &= (ahead * ahead.abs()).simd_ge(squared * self.view);
                 }
-                let weight = only(seen, stands_for);
-                let weighted = offset * weight;
-                sums.count += weight;
-                sums.offset = sums.offset + weighted;
-                sums.velocity = sums.velocity + Vectors::splat(simd, other.velocity()) * weight;
-                let nearness = greater(one / (squared + itself) - edge, 0.0);
-                sums.crowding = sums.crowding + weighted * nearness;
+                sums.count = seen.select(sums.count + one, sums.count);
+                sums.offset = (sums.offset + offset).or(seen, sums.offset);
+                let velocity = sums.velocity + Vectors::splat(simd, other.velocity());
+                sums.velocity = velocity.or(seen, sums.velocity);
+                let nearness = one / squared - edge;
+                sums.crowding =
+                    sums.crowding + offset * only(seen & nearness.simd_gt(0.0), nearness);
+            }
+            if stride > 1 {
+                sums.scale(stride as f32);
             }
         }
         sums

@@ -106,7 +106,7 @@ impl Atlas {
                     |kept: &Kept<GroupField>| (kept.sheet, kept.it.group) == (sheet, group);
                 let old = self.fields.iter().find(|kept| is_ours(kept)).map(|kept| &kept.it.field);
                 let old = old.filter(|field| field.is_fresh(chart, walls, goal)).cloned();
-                let field = old.unwrap_or_else(|| Field::flood(chart, walls, goal, None).into());
+                let field = old.unwrap_or_else(|| Field::flood(chart, walls, goal).into());
                 self.fields.retain(|kept| !is_ours(kept));
                 let it = GroupField { group, field, doubted: false };
                 self.fields.push(Kept { sheet, it, last_used });
@@ -194,7 +194,9 @@ impl Atlas {
             return Ok(Some(vec![to]));
         }
         self.search((walls, goal), (from, radius), |sheet| {
-            let field = Field::flood(self.chart(sheet)?, walls, goal, Some(from));
+            let Some(field) = Field::search(self.chart(sheet)?, walls, goal, from) else {
+                return Ok(None);
+            };
             let Some(mut node) = field.join(walls, from, radius) else { return Ok(None) };
             let (mut at, mut corners) = (from, Vec::new());
             loop {

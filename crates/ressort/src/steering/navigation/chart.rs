@@ -5,13 +5,14 @@
 //! apart. Over a terrain that is too large for that they are further apart, and a chart of a part
 //! has the fine lattice. A chart is a function of the terrain alone, however many edits it has been through.
 
+use super::regions::Regions;
 use crate::geometry::{Bounds, Convex, rounding_at};
 use crate::handle::{Collider, SolidId};
 use crate::scalar::Bounded;
 use crate::steering::walls::{Walls, distance_to};
 use crate::terrain::{Piece, Terrain};
 use glam::{DVec2, IVec2, Vec2};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A lattice that would have more nodes than this is made coarser.
 const MAX_NODES: f64 = (1 << 23) as f64;
@@ -132,6 +133,8 @@ pub(super) struct Chart {
     pub lattice: Lattice,
     /// A new list is made for every change, so a field can tell that it is stale.
     pub open: Arc<Vec<bool>>,
+    /// Which open nodes are joined, once a search has failed.
+    regions: Arc<OnceLock<Regions>>,
     revision: u64,
     /// Where there is a tile that does not fill its cell, if anywhere.
     shaped_tile: Option<Bounds>,
@@ -141,9 +144,10 @@ pub(super) struct Chart {
 
 impl Chart {
     pub fn new(girth: Girth, terrain: &Terrain) -> Self {
-        let (ruling, lattice, open, revision, shaped_tile) = Default::default();
+        let (ruling, lattice, open, regions, revision, shaped_tile) = Default::default();
         let moving = moving_solids(terrain).collect();
-        let mut chart = Self { girth, ruling, lattice, open, revision, shaped_tile, moving };
+        let mut chart =
+            Self { girth, ruling, lattice, open, regions, revision, shaped_tile, moving };
         chart.redraw(terrain, Bounds::EVERYWHERE);
         chart
     }
@@ -167,9 +171,19 @@ impl Chart {
         let anchor = anchor + ((part.min - anchor) / spacing).floor() * spacing;
         let ruling = Ruling { area: (part.min, part.max), anchor, ..self.ruling };
         let lattice = ruling.lattice(self.girth.radius.into());
-        let mut chart = Self { ruling, lattice, moving: Vec::new(), open: Arc::default(), ..*self };
+        let (open, regions, moving) = Default::default();
+        let mut chart = Self { ruling, lattice, open, regions, moving, ..*self };
         chart.resurvey(Walls::still(terrain, self.girth.mask), None);
         chart
+    }
+
+    /// None until [`find_regions`](Self::find_regions), which costs about as much as a flood.
+    pub fn regions(&self) -> Option<&Regions> {
+        self.regions.get()
+    }
+
+    pub fn find_regions(&self) {
+        self.regions.get_or_init(|| Regions::of(&self.open, self.lattice.size.x as usize));
     }
 
     /// Takes in what has changed, and says whether anything has. It must be called at least once
@@ -218,7 +232,7 @@ impl Chart {
         if whole || rows.clone().any(|(row, start)| *row != self.open[start..start + row.len()]) {
             let mut open = if whole { vec![false; count] } else { self.open.to_vec() };
             rows.for_each(|(row, start)| open[start..start + row.len()].copy_from_slice(row));
-            self.open = open.into();
+            (self.open, self.regions) = (open.into(), Arc::default());
         }
     }
 

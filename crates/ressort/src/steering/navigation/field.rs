@@ -31,6 +31,8 @@ const SOURCE: u32 = 8;
 const UNREACHED: u32 = u32::MAX;
 /// A blocked node has the least entry, so no step ever improves on it.
 const BLOCKED: u32 = 0;
+/// How many nodes from a place a field can be joined.
+const ENTRANCE: i32 = 2;
 /// How many nodes along its path an agent looks.
 const FURTHEST_LOOK: usize = 256;
 /// A field of up to this many nodes is flooded anew for any move of its goal.
@@ -48,29 +50,51 @@ pub(super) struct Field {
 }
 
 impl Field {
-    /// The whole field of a goal, or only as much as leads to it from one place.
-    pub fn flood(chart: &Chart, walls: Walls, goal: Goal, from: Option<Vec2>) -> Self {
-        let entries = chart.open.iter().map(|&open| if open { UNREACHED } else { BLOCKED });
+    /// A field with its sources, and as yet no entries.
+    fn unflooded(chart: &Chart, walls: Walls, goal: Goal) -> Self {
         let (lattice, open) = (chart.lattice, chart.open.clone());
-        let mut field = Self { lattice, open, sources: Vec::new(), entries: entries.collect() };
-        let sources = field.sources(walls, goal, chart.girth.radius);
-        field.sources = sources.clone();
-        let start =
-            from.map(|from| field.entrance(walls, from, chart.girth.radius, |it| it != BLOCKED));
-        match start {
-            None => field.spread(sources, |_| 0, usize::MAX),
-            Some(None) => {}
-            Some(Some(start)) => {
-                let [across, down, _, _, corner, ..] = field.costs();
-                let least_cost = |index| {
-                    let apart = (lattice.node(index) - start).abs().as_uvec2();
-                    let corners = apart.min_element();
-                    (apart.x - corners) * across + (apart.y - corners) * down + corners * corner
-                };
-                field.spread(sources, least_cost, lattice.index(start));
-            }
-        }
+        let mut field = Self { lattice, open, sources: Vec::new(), entries: Vec::new() };
+        field.sources = field.sources(walls, goal, chart.girth.radius);
         field
+    }
+
+    fn clear(&mut self) {
+        self.entries =
+            self.open.iter().map(|&open| if open { UNREACHED } else { BLOCKED }).collect();
+    }
+
+    /// The whole field of a goal.
+    pub fn flood(chart: &Chart, walls: Walls, goal: Goal) -> Self {
+        let mut field = Self::unflooded(chart, walls, goal);
+        field.clear();
+        field.spread(field.sources.clone(), |_| 0, usize::MAX);
+        field
+    }
+
+    /// As much of the field as leads to the goal from one place, unless it is known that none does.
+    pub fn search(chart: &Chart, walls: Walls, goal: Goal, from: Vec2) -> Option<Self> {
+        let (mut field, lattice) = (Self::unflooded(chart, walls, goal), chart.lattice);
+        if let Some(regions) = chart.regions() {
+            let middle = lattice.nearest(from);
+            let near = lattice.nodes(middle - ENTRANCE, middle + ENTRANCE);
+            let mut own: Vec<_> = near.flat_map(|it| regions.of_node(lattice.index(it))).collect();
+            own.dedup();
+            let mut theirs = field.sources.iter().flat_map(|source| regions.of_node(source.1));
+            theirs.find(|region| own.contains(region))?;
+        }
+        field.clear();
+        let start = field.entrance(walls, from, chart.girth.radius, |it| it != BLOCKED)?;
+        let [across, down, _, _, corner, ..] = field.costs();
+        let least_cost = |index| {
+            let apart = (lattice.node(index) - start).abs().as_uvec2();
+            let corners = apart.min_element();
+            (apart.x - corners) * across + (apart.y - corners) * down + corners * corner
+        };
+        field.spread(field.sources.clone(), least_cost, lattice.index(start));
+        if field.entries[lattice.index(start)] == UNREACHED {
+            chart.find_regions();
+        }
+        Some(field)
     }
 
     /// Whether a new flood would give the same. An edit can hide the goal and yet block no node.
@@ -224,7 +248,7 @@ impl Field {
                 && walls.ahead(point, lattice.point(node), 0.6 * radius).is_none()
         };
         let distance = |node: &IVec2| lattice.point(*node).distance_squared(point);
-        (0..=2).find_map(|ring| {
+        (0..=ENTRANCE).find_map(|ring| {
             let nodes = lattice.nodes(middle - ring, middle + ring).filter(serves);
             nodes.min_by(|a, b| distance(a).total_cmp(&distance(b)))
         })

@@ -8,6 +8,7 @@
 mod atlas;
 mod chart;
 mod field;
+mod regions;
 
 pub(super) use atlas::{Atlas, Uncharted};
 
@@ -24,7 +25,7 @@ pub struct Way {
     /// The point to go straight toward.
     pub aim: Vec2,
     /// The length of the whole way. Round walls it can be up to a tenth too long; and on a large
-    /// terrain, after a small move of the goal, up to some thirty radii more.
+    /// terrain, while the goal is on the move, up to some thirty radii more.
     pub distance: f32,
 }
 
@@ -33,13 +34,18 @@ pub struct Way {
 pub(super) struct Goal<'a> {
     pub point: Option<Vec2>,
     pub exits: &'a [Rect],
-    /// How far the point went when it was last moved, if it has been.
+    /// How far the point went when it was last moved, if it is on the move.
     pub stride: Option<f32>,
 }
 
 impl Goal<'_> {
     pub fn at(point: Vec2) -> Self {
-        Self { point: Some(point), exits: &[], stride: None }
+        Self::own(Some(point))
+    }
+
+    /// That of an agent that follows no group.
+    pub fn own(point: Option<Vec2>) -> Self {
+        Self { point, exits: &[], stride: None }
     }
 
     pub fn exists(&self) -> bool {

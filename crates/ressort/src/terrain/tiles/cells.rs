@@ -243,10 +243,9 @@ impl Cells {
     /// The window at [`corner_of`] this cell.
     #[inline(always)]
     pub fn window(&self, cell: IVec2) -> &Window {
-        self.chunk(cell).map_or(&[0; 4], |(chunk, at)| {
-            let at = at / STRIDE as u32;
-            &chunk.windows[(8 * at.y + at.x) as usize]
-        })
+        let Some((chunk, at)) = self.chunk(cell) else { return &[0; 4] };
+        let at = at / STRIDE as u32;
+        &chunk.windows[(8 * at.y + at.x) as usize]
     }
 
     /// Visits the cells from `lo` to `hi`, both on the map, whose bits `choose` keeps.

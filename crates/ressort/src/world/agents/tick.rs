@@ -3,11 +3,11 @@
 use crate::character::{Character, Characters, Input};
 use crate::draw::{Color, DrawList};
 use crate::geometry::Bounds;
-use crate::handle::{Body, ParticleId};
+use crate::handle::{Body, CharacterId, ParticleId};
 use crate::particle::Particles;
 use crate::report::Bend;
 use crate::spatial::Wrap;
-use crate::steering::{Bodies, Pose, Scenery, wrap_of};
+use crate::steering::{Bodies, Driven, Pose, Scenery, wrap_of};
 use crate::world::{State, World};
 use glam::Vec2;
 
@@ -53,14 +53,52 @@ impl Bodies for Stores<'_> {
         Pose { position: particle.position(), velocity: particle.velocity() }
     }
 
+    fn read_seats<T>(&self, seats: &[u32], to: &mut [T], make: impl Fn(Vec2, Vec2) -> T) {
+        self.particles.read_motions(seats, to, make);
+    }
+
     #[inline(always)]
     fn is_solid(&self, seat: u32) -> bool {
         self.particles.at(seat as usize).is_solid()
     }
 
+    fn blocks_others(&self, body: Body) -> bool {
+        let Self { characters, .. } = self;
+        match body {
+            Body::Character(id) => {
+                characters.index_of(id).is_ok_and(|at| characters.all()[at].is_solid())
+            }
+            Body::Particle(id) => self.seat(id).is_some_and(|seat| self.is_solid(seat)),
+        }
+    }
+
     fn each_character(&self, mut visit: impl FnMut(Body, Pose, f32)) {
         for (&id, character) in self.characters.ids().iter().zip(self.characters.all()) {
-            visit(id.into(), pose_of(character), radius_of(character));
+            if character.touchable_layers() != 0 {
+                visit(id.into(), pose_of(character), radius_of(character));
+            }
+        }
+    }
+}
+
+struct StoresMut<'a> {
+    characters: &'a mut Characters,
+    particles: &'a mut Particles,
+}
+
+impl Driven for StoresMut<'_> {
+    fn drive_seats<T>(&mut self, seats: &[u32], from: &[T], velocity: impl Fn(&T) -> Vec2) {
+        self.particles.set_velocities(seats, from, velocity);
+    }
+
+    fn drive_character(&mut self, id: CharacterId, velocity: Vec2) {
+        let Self { characters, .. } = self;
+        let speed =
+            characters.index_of(id).ok().and_then(|at| characters.all()[at].top_down_speed());
+        if let Some(Vec2 { x, y }) =
+            speed.filter(|&speed| speed > 0.0).map(|speed| velocity / speed)
+        {
+            characters.set_input(id, Input { x, y, ..Input::default() }).ok();
         }
     }
 }
@@ -95,17 +133,9 @@ impl World {
         agents.flocks.decide(&bodies, scenery);
 
         particles.aloof = aloof;
-        let mut drive = |seat, velocity| particles.at_mut(seat as usize).set_velocity(velocity);
-        agents.flocks.each_decision(&mut drive);
-        agents.crowd.each_decision(drive, |id, velocity| {
-            let speed =
-                characters.index_of(id).ok().and_then(|at| characters.all()[at].top_down_speed());
-            if let Some(Vec2 { x, y }) =
-                speed.filter(|&speed| speed > 0.0).map(|speed| velocity / speed)
-            {
-                characters.set_input(id, Input { x, y, ..Input::default() }).ok();
-            }
-        });
+        let bodies = &mut StoresMut { characters, particles };
+        agents.flocks.drive(bodies);
+        agents.crowd.drive(bodies);
     }
 
     /// What agents and boids do once everything has moved.
@@ -113,15 +143,13 @@ impl World {
         let State { terrain, setting, ticks, characters, particles, agents, .. } = &mut self.state;
         let (wrap, bends) = (wrap_of(terrain), &mut self.reports.all.bends);
         if !wrap.is_none() {
-            for &seat in agents.flocks.seats(&Stores { characters, particles }).iter().flatten() {
-                keep_within(particles, seat as usize, &wrap, bends);
-            }
-            for index in 0..agents.crowd.count() {
-                if let Body::Particle(id) = agents.crowd.body(index)
-                    && let Ok(index) = particles.index_of(id)
-                {
-                    keep_within(particles, index, &wrap, bends);
-                }
+            let bodies = Stores { characters, particles };
+            let (flocks, crowd) =
+                (agents.flocks.seats(&bodies), agents.crowd.seats(&bodies, setting.dt as f32));
+            for seats in flocks.iter().map(Vec::as_slice).chain([crowd]) {
+                particles.each_outside(seats, wrap.corners(), &mut |particles, index| {
+                    bring_back(particles, index, &wrap, bends);
+                });
             }
         }
         let scenery =
@@ -155,14 +183,6 @@ impl World {
 }
 
 /// Brings a particle that has left by an edge that wraps back in by the opposite one.
-#[inline(always)]
-fn keep_within(particles: &mut Particles, index: usize, wrap: &Wrap, bends: &mut [Bend]) {
-    if !wrap.holds(particles.at(index).position()) {
-        bring_back(particles, index, wrap, bends);
-    }
-}
-
-#[cold]
 fn bring_back(particles: &mut Particles, index: usize, wrap: &Wrap, bends: &mut [Bend]) {
     let (position, previous) = (particles.at(index).position(), particles.at(index).previous());
     let (folded, body) = (wrap.fold(position), particles.ids()[index].into());
