@@ -27,7 +27,7 @@ pub use surface::{Role, Surface};
 pub(crate) use surface::{Roles, Traits};
 pub(crate) use tiles::{BlockSlide, Neighbourhood, Reach, TileMaps};
 pub use tiles::{TileKind, TileMap, TileMapDef, TileValues};
-pub(crate) use zones::{Allowance, Occupancy};
+pub(crate) use zones::Occupancy;
 
 use crate::draw::DrawList;
 use crate::geometry::{Bounds, Corridor};

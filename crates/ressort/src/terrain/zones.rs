@@ -3,8 +3,6 @@
 //! Each leg of a body's path is swept against the zones near it, which gives the span of time
 //! spent in each of their parts. Spans of one zone that overlap are joined, and their ends are the
 //! events. So a zone is noticed however thin it is and however fast the body goes.
-//!
-//! The cost is that of all the meetings of a body with a zone, so an [`Allowance`] bounds those.
 
 use super::{Obstacles, Piece, Probe, Role, Roles, Terrain};
 use crate::event::{Event, Zone};
@@ -18,25 +16,6 @@ use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
-
-/// How many more meetings with zones some bodies may have in one tick, beyond a few each. A body
-/// that would pass it is left listed as it was.
-pub(crate) struct Allowance(usize);
-
-impl Allowance {
-    pub const WHOLE: Self = Self(1 << 20);
-    const FEW: usize = 64;
-
-    /// Takes out what a body that covers these bounds needs. Gives whether any zone is near, or
-    /// None if too many are.
-    #[inline]
-    fn spend(&mut self, terrain: &Terrain, covered: &Bounds) -> Option<bool> {
-        let count = terrain.zones.count_still_near(covered, Self::FEW + self.0 + 1);
-        let left = self.0.checked_sub(count.saturating_sub(Self::FEW));
-        self.0 = left.unwrap_or(0);
-        left.map(|_| count > 0)
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
@@ -118,15 +97,14 @@ impl Occupancy {
         terrain: &Terrain,
         (body, probe, changed): (Body, &Probe, bool),
         (start, bends, end): (DVec2, &[Bend], DVec2),
-        (allowance, events): (&mut Allowance, &mut Vec<Event>),
+        events: &mut Vec<Event>,
     ) {
         let points = Bounds::of_points(bends.iter().map(|bend| bend.at).chain([start, end]));
         let own = probe.shape.bounds();
         let covered = Bounds { min: points.min + own.min, max: points.max + own.max };
         let zones = Roles::only(Role::Zone);
-        let Some(any_near) = allowance.spend(terrain, &covered) else { return };
-        if any_near
-            || (changed && self.0.contains_key(&body))
+        if (changed && self.0.contains_key(&body))
+            || terrain.zones.any_near(&covered)
             || terrain.changed.meets(&covered)
             || terrain
                 .maps

@@ -7,7 +7,7 @@ use crate::event::Event;
 use crate::geometry::Bounds;
 use crate::handle::Body;
 use crate::report::{Report, SortedBends};
-use crate::terrain::{Allowance, Probe, Stage};
+use crate::terrain::{Probe, Stage};
 use glam::DVec2;
 
 /// Bodies to a job, when they are tested against zones.
@@ -141,10 +141,8 @@ impl World {
             (self.reports.take_bends(), self.reports.all.events.len(), &self.state);
         let count = state.characters.ids().len() + state.particles.ids().len();
         self.reports.run(&self.workers, (0..count).step_by(ZONE_JOB), |start, report| {
-            let mut allowance = Allowance::WHOLE;
-            for body in start..count.min(start + ZONE_JOB) {
-                state.sweep_zones(body, None, &bends, &mut allowance, report);
-            }
+            (start..count.min(start + ZONE_JOB))
+                .for_each(|body| state.sweep_zones(body, None, &bends, report));
         });
         self.state.occupancy.apply(&self.reports.all.events[first..]);
         self.reports.return_bends(bends);
@@ -155,8 +153,7 @@ impl World {
     pub(super) fn sweep_zones_now(&mut self, body: usize, from: DVec2) {
         if self.reports.all.keeps_bends {
             let (bends, first) = (self.reports.take_bends(), self.reports.all.events.len());
-            let mut allowance = Allowance::WHOLE;
-            self.state.sweep_zones(body, Some(from), &bends, &mut allowance, &mut self.reports.all);
+            self.state.sweep_zones(body, Some(from), &bends, &mut self.reports.all);
             self.state.occupancy.apply(&self.reports.all.events[first..]);
             self.reports.return_bends(bends);
         }
@@ -171,19 +168,13 @@ impl State {
         number: usize,
         from: Option<DVec2>,
         bends: &SortedBends,
-        allowance: &mut Allowance,
         report: &mut Report,
     ) {
         let mut track = |body: Body, start, end, probe: &Probe| {
             let path = (from.unwrap_or(start), bends.of(body), end);
             // A character may have been pushed or resized out of a zone between ticks.
             let changed = from.is_some() || matches!(body, Body::Character(_));
-            self.occupancy.track(
-                &self.terrain,
-                (body, probe, changed),
-                path,
-                (allowance, &mut report.events),
-            );
+            self.occupancy.track(&self.terrain, (body, probe, changed), path, &mut report.events);
         };
         if let Some(index) = number.checked_sub(self.characters.ids().len()) {
             let body = self.particles.ids()[index].into();

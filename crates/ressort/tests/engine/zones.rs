@@ -124,18 +124,3 @@ fn a_stale_handle_is_recognised_and_never_names_a_newcomer() {
         assert!(!rig.world.contains(bullet) && rig.world.characters().len() == 20);
     });
 }
-
-#[test]
-fn a_heap_of_zones_over_a_heap_of_bodies_has_a_bound_and_spares_the_others() {
-    let mut world = World::new(WorldDef::default()).unwrap();
-    for n in 0..2112 {
-        world.add_zone(Rect::new(-1.0, -1.0, 2.0 + 0.001 * n as f32, 2.0)).unwrap();
-    }
-    world.add_zone(ZoneDef { tag: 7, ..Rect::new(100.0, 0.0, 2.0, 2.0).into() }).unwrap();
-    let at = |x| ParticleDef { solid: false, radius: 0.1, ..ParticleDef::at((x, 0.5)) };
-    world
-        .add_particles([0.0; 1000].into_iter().chain([101.0]).map(at).collect::<Vec<_>>())
-        .unwrap();
-    let tags = crossings(world.step());
-    assert_eq!((tags.len(), tags.last()), (512 * 2112 + 1, Some(&7)));
-}

@@ -123,20 +123,12 @@ impl BoxTree {
     /// Whether any box touches `bounds`.
     #[inline]
     pub fn any_near(&self, bounds: &Bounds) -> bool {
-        self.count_near(bounds, 1) > 0
-    }
-
-    /// How many do, up to `most`.
-    #[inline]
-    pub fn count_near(&self, bounds: &Bounds, most: usize) -> usize {
-        let mut count = 0;
+        let mut found = false;
         self.visit(&mut Corridor::still(*bounds), &mut |_, corridor| {
-            count += 1;
-            if count >= most {
-                corridor.close();
-            }
+            found = true;
+            corridor.close();
         });
-        count
+        found
     }
 
     /// Visits the key of every box that the corridor may meet; along a long one, roughly nearest first.
