@@ -88,11 +88,11 @@ impl<'a> Rules<'a> {
             let boids = &self.grid.items()[batch.clone()];
             let lanes = spread(boids);
             let (position, velocity) = Vectors::pair(columns(simd, |lane| &lanes[lane].0));
-            let heading = piece!(simd, heading_of(velocity, batch.start));
+            let heading = heading_of(velocity, batch.start);
             self.find_runs(self.grid, position.surroundings(self.radius), runs);
             let sums = match def.field_of_view < 360.0 {
-                true => piece!(simd, self.look::<S, true>(position, heading, runs)),
-                false => piece!(simd, self.look::<S, false>(position, heading, runs)),
+                true => self.look::<S, true>(position, heading, runs),
+                false => self.look::<S, false>(position, heading, runs),
             };
             let share = f32x16::splat(simd, 1.0) / greater(sums.count, 1.0);
             let mismatch = (sums.velocity - velocity * sums.count) * share;
@@ -117,7 +117,7 @@ impl<'a> Rules<'a> {
 
             let velocity = velocity + urge * (def.acceleration() * self.scenery.dt);
             let speed = lesser(greater(velocity.length(), def.least_speed()), top_speed);
-            let velocity = piece!(simd, heading_of(velocity, batch.start)) * speed;
+            let velocity = heading_of(velocity, batch.start) * speed;
             let lanes = velocity.x.to_array().into_iter().zip(velocity.y.to_array());
             for (&slot, (x, y)) in self.grid.slots()[batch].iter().zip(lanes) {
                 steered[slot as usize].put(x, y);
