@@ -106,7 +106,7 @@ impl Characters {
     pub fn add(&mut self, def: CharacterDef, stage: Stage, maker: Maker) -> Result<CharacterId> {
         let (position, velocity, def) = def.split()?;
         let profile = self.profile_for(def, stage.setting);
-        self.solid_count += usize::from(profile.solid);
+        self.count_solid(profile.solid);
         self.bodies.push(Character { state: State { velocity, ..State::default() }, profile });
         let id = self.handles.insert(maker);
         self.place(self.bodies.len() - 1, position, stage);
@@ -120,7 +120,7 @@ impl Characters {
         let stays = def.shape == self.bodies[index].def().shape;
         let (position, velocity, def) = def.split()?;
         let profile = self.profile_for(def, stage.setting);
-        self.solid_count += usize::from(profile.solid);
+        self.count_solid(profile.solid);
         let body = &mut self.bodies[index];
         self.solid_count -= usize::from(body.profile.solid);
         (body.profile, body.state.velocity) = (profile, velocity);
@@ -174,6 +174,14 @@ impl Characters {
         self.solid_count -= usize::from(body.profile.solid);
         self.index.get_mut().into_iter().for_each(|index| index.remove(id));
         Ok(())
+    }
+
+    fn count_solid(&mut self, solid: bool) {
+        // A leeway along a slope was found with no thought of company.
+        if solid && self.solid_count == 0 {
+            self.leeways.clear();
+        }
+        self.solid_count += usize::from(solid);
     }
 
     #[inline(always)]

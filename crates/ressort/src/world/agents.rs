@@ -224,10 +224,14 @@ impl World {
         let Ok(mut def) = self.agent_def(body) else { return };
         if let Body::Character(id) = body {
             let speed = self.character(id).ok().and_then(|it| it.top_down_speed());
+            if speed.is_none() {
+                // With no top-down controller it cannot be steered.
+                return drop(self.release_agent(body));
+            }
             def.max_speed = def.max_speed.filter(|&own| Some(own) <= speed);
         }
-        // A character that has lost its top-down controller cannot be steered.
-        self.set_agent(body, def).or_else(|_| self.release_agent(body)).ok();
+        // One that has been given no speed stays as it is, and goes on once it has some.
+        self.set_agent(body, def).ok();
     }
 
     /// A definition with what the body gives filled in.

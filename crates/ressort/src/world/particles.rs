@@ -130,7 +130,18 @@ impl World {
             let it = character.presence(setting.dt);
             let (from, to, mass, layers, mask) = (it.from, it.to, it.mass, it.layers, it.mask);
             let (shape, stands) = (it.shape.clone(), it.stands);
-            Visitor { id, shape, from, to, mass, layers, mask, stands, still: false }
+            Visitor {
+                id,
+                shape,
+                from,
+                to,
+                mass,
+                layers,
+                mask,
+                stands,
+                still: false,
+                last_seen: from,
+            }
         });
         let half_kick = fields.was_active.then_some(&half_kick as _);
         for shove in particles.step(stage, visitors, half_kick, &self.workers, &mut self.reports) {

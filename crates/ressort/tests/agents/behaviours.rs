@@ -248,3 +248,20 @@ fn an_agent_ends_with_its_controller_and_one_that_is_released_is_not_removed() {
     world.steps(2);
     assert!(world.contains(walker));
 }
+
+#[test]
+fn a_character_that_is_stunned_keeps_its_goal() {
+    let mut world = World::new(WorldDef::with_gravity((0.0, 0.0))).unwrap();
+    let walking = |speed| Some(TopDown { speed: Some(speed), ..TopDown::default() }.into());
+    let def = CharacterDef { controller: walking(60.0), ..Rect::new(0.0, 0.0, 12.0, 12.0).into() };
+    let orc = world.add_character(def).unwrap();
+    let agent = AgentDef { goal: Some(Vec2::new(500.0, 6.0)), ..AgentDef::default() };
+    world.set_agent(orc, agent).unwrap();
+    for (speed, way) in [(0.0, -0.1..0.1), (60.0, 50.0..61.0)] {
+        let def =
+            CharacterDef { controller: walking(speed), ..world.character(orc).unwrap().def() };
+        world.redefine_character(orc, def).unwrap();
+        world.steps(60);
+        assert!(way.contains(&world.character(orc).unwrap().rect().min.x));
+    }
+}

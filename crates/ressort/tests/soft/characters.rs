@@ -168,3 +168,21 @@ fn a_ray_that_ignores_its_shooter_hits_point_blank() {
     assert_eq!(first(Some(hero)), (Collider::Character(orc), 0.0));
     assert_eq!(first(None), (Collider::Character(far), 44.0));
 }
+
+#[test]
+fn a_paddle_that_is_moved_by_hand_into_a_ball_turns_it_back() {
+    for start in 0..12 {
+        let mut world = World::new(WorldDef::with_gravity((0.0, 0.0))).unwrap();
+        let paddle = world.add_character(Rect::from_centre((0.0, 0.0), (8.0, 60.0))).unwrap();
+        let (position, velocity) = (Vec2::new(60.0 + start as f32, 0.0), Vec2::new(-400.0, 0.0));
+        let def = ParticleDef { velocity, bounce: 1.0, ..ParticleDef::at(position) };
+        let ball = world.add_particle(def).unwrap();
+        for _ in 0..20 {
+            world.move_character(paddle, (5.0, 0.0)).unwrap();
+            world.step();
+        }
+        let [ours, theirs] =
+            [world.character(paddle).unwrap().position(), world.particle(ball).unwrap().position()];
+        assert!(theirs.x > ours.x, "from {position}");
+    }
+}

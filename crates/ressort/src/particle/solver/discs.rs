@@ -27,6 +27,8 @@ pub const EASING: f32 = 0.4;
 pub const MOST_EASING: f32 = 0.1;
 /// The share of its radius that a member may move before pairs are found again.
 const LEEWAY: f32 = 0.8 * MARGIN;
+/// A load is spread over at least this many members, so that one heavy ball slows no large world.
+const LEAST_PILE: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Batch {
@@ -41,7 +43,7 @@ pub struct Discs {
     batches: Vec<Batch>,
     /// Batches in a row share one, if their discs are alike.
     frictions: Vec<Lanes>,
-    /// How far the impulses of a substep would move their discs, in diameters, for each member.
+    /// How far the impulses of a substep would move their discs, in diameters, for each disc.
     pub load: f32,
 }
 
@@ -177,7 +179,9 @@ impl Discs {
             let friction = self.frictions.len() as u32 - 1;
             append(&mut self.batches, Batch { pairs: number, friction });
         }
-        self.load = sums([loads, zero, zero, zero])[0] * tick.h / members.all.len() as f32;
+        let discs = members.all.iter().filter(|it| it.is(PAIRED) & it.works()).count();
+        let discs = discs.max(members.all.len().min(LEAST_PILE));
+        self.load = sums([loads, zero, zero, zero])[0] * tick.h / discs as f32;
     }
 
     /// Sees to a pair that is fast, that may strike, or that lies on one point.

@@ -2,7 +2,7 @@
 
 use super::pace::{MOST_PRESSURE, MOST_REFINEMENT};
 use super::short::Short;
-use super::stands::Stand;
+use super::sightings::Sighting;
 use super::wide::Lanes;
 use crate::error::Result;
 use crate::geometry::Bounds;
@@ -158,7 +158,7 @@ pub struct Memory {
     /// The characters that stood on something soft, in order.
     pub(super) riders: Vec<CharacterId>,
     /// By character index.
-    pub(super) stands: Vec<Stand>,
+    pub(super) sightings: Vec<Sighting>,
 }
 
 impl Default for Memory {
@@ -174,7 +174,7 @@ impl Default for Memory {
             sleepless: false,
             since_lull: 0.0,
             riders: Vec::new(),
-            stands: Vec::new(),
+            sightings: Vec::new(),
         }
     }
 }
@@ -185,7 +185,7 @@ impl Memory {
         self.traces.clear();
         self.patches.clear();
         self.riders.clear();
-        self.compare_stands(&mut []);
+        self.compare_sightings(&mut []);
     }
 
     /// Visits every contact that pressed as the last tick ended.

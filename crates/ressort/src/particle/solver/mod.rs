@@ -50,7 +50,7 @@ mod roll;
 mod seam;
 mod short;
 mod sift;
-mod stands;
+mod sightings;
 mod strand_kernel;
 mod strand_rows;
 mod strikes;
@@ -229,7 +229,7 @@ impl Solver {
         let solids = &stage.terrain.solids;
         self.directory.visitors.clear();
         self.directory.visitors.extend(visitors);
-        store.memory.compare_stands(&mut self.directory.visitors);
+        store.memory.compare_sightings(&mut self.directory.visitors);
         let (visitors, edited) = (&self.directory.visitors, !store.scratch.current);
         store.drop_anchors(|anchor| match anchor {
             Anchor::Solid(id, _) => solids.get(id).is_err(),

@@ -10,8 +10,9 @@ use super::{Memory, Tick};
 use crate::scalar::Bounded;
 
 const SUBSTEPS_A_SECOND: f64 = 480.0;
-/// With no links, and gravity under this many radii a second squared, half as many will do.
+/// With no links, and gravity under this many radii a second squared, this share of them will do.
 const LIGHT: f32 = 150.0;
+const LIGHT_SHARE: f32 = 0.5;
 /// The most that links and piles multiply the usual substeps by.
 pub const MOST_REFINEMENT: f32 = 12.0;
 pub const MOST_PRESSURE: f32 = 3.0;
@@ -37,7 +38,7 @@ impl Tick<'_> {
             (self.stage.setting.dt * rate - 1e-6).ceil().clamp(1.0, 512.0) as f32
         };
         let Memory { refinement, pressure, .. } = self.store.memory;
-        let for_links = at(if easy { 0.5 } else { 1.0 }) * (1.0 + refinement);
+        let for_links = at(if easy { LIGHT_SHARE } else { 1.0 }) * (1.0 + refinement);
         for_links.round().at_least(at(pressure)) as u32
     }
 }
@@ -57,6 +58,7 @@ impl Memory {
         let wanted = now * (greatest(|it| it.discs.load) / EASY_PILE).sqrt();
         let wanted =
             if wanted < STEADY * self.pressure { 0.0 } else { wanted.at_least(self.pressure) };
-        self.pressure = follow(self.pressure, wanted).at_most(MOST_PRESSURE);
+        let pressure = follow(self.pressure, wanted).at_most(MOST_PRESSURE);
+        self.pressure = if pressure < 0.5 * LIGHT_SHARE { 0.0 } else { pressure };
     }
 }

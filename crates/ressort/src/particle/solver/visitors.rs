@@ -39,8 +39,10 @@ pub(crate) struct Visitor {
     pub mask: u32,
     /// It has a floor to stand on, as against being seen from above.
     pub stands: bool,
-    /// It makes no move, and is as it was in the last tick. The solver finds that out.
+    /// The solver sets these two. It makes no move, and is as it was in the last tick.
     pub still: bool,
+    /// Where it was before any move between the ticks.
+    pub last_seen: DVec2,
 }
 
 /// What soft things did to a character.
@@ -120,15 +122,19 @@ impl Contacts<'_, '_> {
         }
     }
 
-    /// Whether a loose particle is flying from within a visitor, as its bullet does. Nothing gets
-    /// so deep from outside.
+    /// Whether a loose particle is flying from within a visitor, as its bullet does. One that the
+    /// visitor has been moved onto between two ticks is not.
     fn is_shot_from(&self, number: u32, point: u32, visitor: &Visitor, obstacle: &Convex) -> bool {
         let (spot, size) = (self.members.spot(point), self.members.spot(number).radius());
-        let pair =
-            Pair { mover: &visitor.shape, at: visitor.from - spot.origin().as_dvec2(), obstacle };
+        let is_within = |place: DVec2| {
+            let pair =
+                Pair { mover: &visitor.shape, at: place - spot.origin().as_dvec2(), obstacle };
+            pair.separation().1 < -0.5 * f64::from(spot.radius())
+        };
         !self.members.get(point).is(LINKED)
             && self.nodes.velocity(point).length() > SHOT * size
-            && pair.separation().1 < -0.5 * f64::from(spot.radius())
+            && is_within(visitor.from)
+            && is_within(visitor.last_seen)
     }
 
     /// `measure` takes the visitor's place from the first end.

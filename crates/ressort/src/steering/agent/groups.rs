@@ -18,9 +18,10 @@ const SETTLED_AFTER: f32 = 1.0;
 pub(super) struct Groups {
     pub handles: Handles<GroupId>,
     pub defs: Arc<Vec<GroupDef>>,
-    /// How far each goal that is on the move went the last time, and the seconds since.
+    /// How far each goal that is on the move went the last time.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "BTreeMap::is_empty"))]
     strides: BTreeMap<GroupId, f32>,
+    /// The seconds since then.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "BTreeMap::is_empty"))]
     pauses: BTreeMap<GroupId, f32>,
 }

@@ -69,9 +69,11 @@ impl Neighbourhood<'_> {
         }
         if floor.is_none() {
             let (first, last) = clear_rows(obstacles & columns(lo.x, hi.x), lo.y, hi.y);
-            let rising = i32::from(body.delta.y < 0.0);
-            (lo.y, hi.y) =
-                (first.max(lo.y - rising * ROWS_AHEAD), last.min(hi.y + (1 - rising) * ROWS_AHEAD));
+            let backward = i32::from(body.delta.y < 0.0);
+            (lo.y, hi.y) = (
+                first.max(lo.y - backward * ROWS_AHEAD),
+                last.min(hi.y + (1 - backward) * ROWS_AHEAD),
+            );
         }
         (lo.x, hi.x) = clear_run(occupied_columns(obstacles & rows(lo.y, hi.y)), lo.x, hi.x);
         let open = Bounds { min: map.corner(corner + lo), max: map.corner(corner + hi + 1) };
