@@ -38,7 +38,7 @@ use crate::field::Fields;
 use crate::geometry::{Bounds, Rect};
 use crate::handle::{Handle, Lineage};
 use crate::parallel::Workers;
-use crate::particle::{ParticleDef, Particles};
+use crate::particle::{Anchor, ParticleDef, Particles};
 use crate::report::Reports;
 use crate::setting::Setting;
 use crate::steering::Agents;
@@ -207,7 +207,7 @@ impl World {
             Handle::TileMap(id) => terrain.maps.remove(lineage.check(id)?)?,
             Handle::Solid(id) => {
                 let vacated = terrain.solids.remove(lineage.check(id)?)?;
-                let on_it = |it| matches!(it, crate::Anchor::Solid(solid, _) if solid == id);
+                let on_it = |it| matches!(it, Anchor::Solid(solid, _) if solid == id);
                 self.state.particles.drop_anchors(on_it);
                 vacated
             }
