@@ -27,7 +27,7 @@
 //! | Particles and soft bodies | [`ParticleDef`], [`LinkDef`], [`RopeDef`], [`ClothDef`], [`BlobDef`] |
 //! | Fields and water | [`AttractorDef`], [`RegionDef`], [`MutualGravity`], [`Water`] |
 //! | Crowds | [`AgentDef`], [`GroupDef`], [`FlockDef`] |
-//! | Rollback and saved games | [`Snapshot`], and the feature `serde` |
+//! | Rollback and saved games | [`Snapshot`], [`World::state_hash`] |
 //! | With no world | [`geometry`], [`PairFinder`], [`GridWalker`] |
 //!
 //! The crate `ressort-scene` loads Tiled and LDtk levels. Have your game optimise its dependencies
@@ -36,7 +36,7 @@
 //! | Feature | Default | Effect |
 //! |---|---|---|
 //! | `threads` | On | Large worlds use every core, except on wasm. See [`Workers`]. |
-//! | `serde` | Off | Adds `World::state_hash`, `Snapshot::to_bytes` and `from_bytes`, and serde for definitions, handles and events. `ressort-scene` turns it on. |
+//! | `serde` | On | [`World::state_hash`], [`Snapshot::to_bytes`] and `from_bytes`, and serde for definitions, handles and events. The crate builds faster without it; `ressort-scene` needs it. |
 //! | `mint` | Off | Vectors convert to and from those of `mint`. |
 
 #![cfg_attr(not(feature = "serde"), allow(dead_code, reason = "the checks of a loaded state"))]
