@@ -95,7 +95,7 @@ impl Case {
 /// A contender that is set up and warm.
 pub trait Trial {
     /// Does some milliseconds of the job, with the part that counts inside `clock.time`. The best
-    /// round is kept, so all must be of like difficulty.
+    /// round is kept, so all of one [lap](Clock::lap) must be of like difficulty.
     fn round(&mut self, clock: &mut Clock);
 
     /// What `Workload::judge` needs to know, after the last round.
@@ -107,6 +107,8 @@ pub struct Clock {
     by_wall: bool,
     spent: Duration,
     items: usize,
+    /// A job too long for one round is cut into laps of as many items. The best of each counts.
+    pub lap: usize,
 }
 
 impl Clock {

@@ -5,6 +5,7 @@
 
 use super::report::Row;
 use super::{BYTES, Case, Clock, OURS, Result, Trial, Value, Workload};
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -14,7 +15,8 @@ pub struct Contender {
     case: Case,
     child: Child,
     replies: BufReader<ChildStdout>,
-    best: f64,
+    /// By lap.
+    best: BTreeMap<usize, f64>,
 }
 
 impl Contender {
@@ -27,14 +29,15 @@ impl Contender {
             .spawn()
             .map_err(|cause| format!("cannot start {program:?} ({cause}); use scripts/bench"))?;
         let replies = BufReader::new(child.stdout.take().expect("output is piped"));
-        let mut contender = Self { case, child, replies, best: f64::INFINITY };
+        let mut contender = Self { case, child, replies, best: BTreeMap::new() };
         contender.reply()?;
         Ok(contender)
     }
 
     pub fn round(&mut self) -> Result<()> {
         writeln!(self.child.stdin.as_mut().expect("input is piped"))?;
-        self.best = self.best.min(self.reply()?.trim().parse()?);
+        let (lap, time) = serde_json::from_str(&self.reply()?)?;
+        self.best.entry(lap).and_modify(|best| *best = best.min(time)).or_insert(time);
         Ok(())
     }
 
@@ -43,7 +46,8 @@ impl Contender {
         let mut answer: Value = serde_json::from_str(&self.reply()?)?;
         let bytes = answer.as_object_mut().and_then(|it| it.remove(BYTES)?.as_u64());
         self.child.wait()?;
-        Ok(Row { case: self.case, nanoseconds: self.best, bytes, answer })
+        let nanoseconds = self.best.values().sum::<f64>() / self.best.len() as f64;
+        Ok(Row { case: self.case, nanoseconds, bytes, answer })
     }
 
     fn reply(&mut self) -> Result<String> {
@@ -66,9 +70,15 @@ pub fn serve(workload: &Workload, case: &str) -> Result<()> {
     writeln!(replies, "ready")?;
     for request in std::io::stdin().lines() {
         request?;
-        let mut clock = Clock { by_wall: case.threads > 1, spent: Duration::ZERO, items: 0 };
+        let mut clock =
+            Clock { by_wall: case.threads > 1, spent: Duration::ZERO, items: 0, lap: 0 };
         trial.round(&mut clock);
-        writeln!(replies, "{}", clock.spent.as_nanos() as f64 / clock.items as f64)?;
+        writeln!(
+            replies,
+            "[{}, {}]",
+            clock.lap,
+            clock.spent.as_nanos() as f64 / clock.items as f64
+        )?;
     }
     Ok(writeln!(replies, "{}", trial.answer())?)
 }

@@ -1,4 +1,4 @@
-//! Two blocks of people meet head-on, each making for the other's ground. A round is the whole meeting.
+//! Two blocks of people meet head-on, each making for the other's ground. A round is a second of that.
 
 use crate::harness::{Case, Clock, Goal, Trial, Value, Verdict, Workload, json};
 use rand::RngExt;
@@ -11,7 +11,7 @@ pub const WORKLOAD: Workload = Workload {
     variants: &["step"],
     peers: &["dodgy_2d 0.5"],
     goal: Goal::Faster(4.0),
-    rounds: 2,
+    rounds: 20,
     threaded: true,
     judge,
     #[cfg(feature = "ours")]
@@ -27,7 +27,6 @@ pub const DENSE: Workload = Workload {
     sizes: &[2_500],
     variants: &["0.8 m", "0.7 m", "0.6 m"],
     goal: Goal::Faster(3.0),
-    rounds: 1,
     threaded: false,
     ..WORKLOAD
 };
@@ -36,6 +35,7 @@ const RADIUS: f32 = 0.25;
 const SPEED: f32 = 1.3;
 /// Overlap is looked for after each run of this many ticks.
 const RUN: usize = 20;
+const TICKS_IN_A_LAP: usize = 60;
 const MOST_OVERLAP: f64 = 0.012;
 
 fn judge(ours: &Value, peers: &[Value]) -> Verdict {
@@ -92,12 +92,17 @@ struct Meeting<S> {
     errands: Vec<[Point; 2]>,
     ticks: usize,
     overlap: f32,
+    rounds: usize,
 }
 
 impl<S: Simulator> Trial for Meeting<S> {
     fn round(&mut self, clock: &mut Clock) {
-        self.simulator.restart();
-        for _ in 0..self.ticks / RUN {
+        clock.lap = self.rounds % (self.ticks / TICKS_IN_A_LAP);
+        self.rounds += 1;
+        if clock.lap == 0 {
+            self.simulator.restart();
+        }
+        for _ in 0..TICKS_IN_A_LAP / RUN {
             clock.time(RUN * self.errands.len(), || (0..RUN).for_each(|_| self.simulator.step()));
             let mut all = self.simulator.positions();
             all.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -130,7 +135,7 @@ mod ours {
             world.add_agent(def.with_goal(goal)).expect("the agent is sound");
         }
         let simulator = (world.snapshot(), world);
-        Box::new(Meeting { simulator, errands, ticks: setting(case).1, overlap: 0.0 })
+        Box::new(Meeting { simulator, errands, ticks: setting(case).1, overlap: 0.0, rounds: 0 })
     }
 
     impl Simulator for (Snapshot, World) {
@@ -164,7 +169,7 @@ mod peers {
     pub fn start(case: &Case) -> Box<dyn Trial> {
         let errands = input(case);
         let simulator = Dodgy { errands: errands.clone(), ..Dodgy::default() };
-        Box::new(Meeting { simulator, errands, ticks: setting(case).1, overlap: 0.0 })
+        Box::new(Meeting { simulator, errands, ticks: setting(case).1, overlap: 0.0, rounds: 0 })
     }
 
     #[derive(Default)]
